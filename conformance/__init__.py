@@ -1,0 +1,1 @@
+"""Fixtures recorded from the originals, and the drivers that record them."""

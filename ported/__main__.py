@@ -1,0 +1,5 @@
+"""`python -m ported`."""
+
+from ported.cli import main
+
+raise SystemExit(main())

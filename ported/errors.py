@@ -1,0 +1,23 @@
+"""The errors that callers are meant to catch."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """An argument or a file cannot be used. The message names it and the cause."""
+
+
+class PluginError(InputError):
+    """A criterion or hook failed or broke its contract. The message names it."""
+
+
+def unknown_name(what: str, name: object, known: Iterable[object]) -> InputError:
+    """Build the error for a name that is not among `known`, suggesting the nearest."""
+    names = [str(each) for each in known]
+    by_lower_case = {each.lower(): each for each in names}
+    nearest = get_close_matches(str(name).lower(), by_lower_case, n=1)
+    if nearest:
+        return InputError(f"unknown {what} {name!r}; did you mean {by_lower_case[nearest[0]]!r}?")
+    listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+    return InputError(f"unknown {what} {name!r}; choose from {listed or 'nothing'}")
