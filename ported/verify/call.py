@@ -1,0 +1,75 @@
+"""What a fixture's `call` stands for: the port, the original, and how to compare the two."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from ported.errors import InputError
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+Args = dict[str, Any]
+"""A case's arguments as plain data, with datasets filled in."""
+
+Answer = dict[str, Any]
+"""Results by key; or the cause alone, under `raises` or `crashes`."""
+
+Cause = Literal["departure", "not promised", "rounding tie", "real difference"]
+
+
+class FixtureError(InputError):
+    """A fixture is malformed. Unlike other refusals, this never satisfies `raises`."""
+
+
+@dataclass(frozen=True)
+class Original:
+    """The MATLAB or R function that `ported record` runs for a call.
+
+    It gets the case's `args`: by name in R, and in MATLAB in the order of `run`'s parameters.
+    """
+
+    language: Literal["matlab", "r"]
+    function: str
+    outputs: Sequence[str] = ()
+    """Keys for the values that it returns. Leave empty if it returns a struct or a named list."""
+    file: str | os.PathLike[str] | None = None
+    """The .m or .R file that defines the function."""
+    package: str | None = None
+    """An R package to attach, or a MATLAB toolbox: "IRootLab" or "VLFeat"."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why the port and the original differ."""
+
+    cause: Cause
+    text: str
+    """For a departure, its name. Otherwise the first choice that differs, with its scores."""
+    detour: Args | None = None
+    """A case like this one that avoids the cause. A live run demands agreement there instead."""
+
+
+@dataclass(frozen=True)
+class FixtureCall:
+    """A name that fixtures may use under `call`. Offer it through `ported_fixture_calls`."""
+
+    name: str
+    run: Callable[..., Mapping[str, Any]]
+    """Takes the case's `args` as keywords and returns the keys of `expect`.
+
+    Values may be NumPy's. A value that is a function is called only if its key is expected.
+    """
+    original: Original | None = None
+    generate: Callable[[Generator], Args] | None = None
+    """Makes the `args` of one random case, for `ported verify --live`."""
+    explain: Callable[[Args, Answer, Answer], Explanation | None] | None = None
+    """Takes the arguments, the original's answer and the port's, when the two differ."""
+
+
+def refused(answer: Answer) -> bool:
+    """Tell whether an answer holds a cause in place of results."""
+    return "raises" in answer or "crashes" in answer
