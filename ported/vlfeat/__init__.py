@@ -1,0 +1,23 @@
+"""VLFeat's agglomerative information bottleneck, with its names and its numbering from 1."""
+
+from typing import TYPE_CHECKING
+
+from ported.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from ported.vlfeat.aib import vl_aib
+    from ported.vlfeat.cuts import vl_aibcut, vl_aibcuthist, vl_aibcutpush
+    from ported.vlfeat.hist import vl_aibhist
+
+__all__ = ["vl_aib", "vl_aibcut", "vl_aibcuthist", "vl_aibcutpush", "vl_aibhist"]
+
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "vl_aib": "ported.vlfeat.aib",
+        "vl_aibcut": "ported.vlfeat.cuts",
+        "vl_aibcuthist": "ported.vlfeat.cuts",
+        "vl_aibcutpush": "ported.vlfeat.cuts",
+        "vl_aibhist": "ported.vlfeat.hist",
+    },
+)

@@ -1,0 +1,105 @@
+"""`vl_aibcut`, `vl_aibcutpush` and `vl_aibcuthist`: cutting a merge tree, and using the cut."""
+
+from typing import Any
+
+import numpy as np
+
+from ported.aib.hierarchy import ancestors_up_to
+from ported.checks import Array, whole_number
+from ported.errors import InputError
+from ported.vlfeat.arguments import node_vector, numbers_between, option
+
+_MOST_BINS = 100_000_000
+
+
+def vl_aibcut(parents: Any, n: int) -> tuple[Array, Array, Array]:
+    """Cut the tree from `vl_aib` into `n` clusters.
+
+    MATLAB: `[CUT, MAP, SHORT] = VL_AIBCUT(PARENTS, N)`.
+
+    Returns `cut`, the `n` nodes of the cut in rising order; `map`, which gives for each node in
+    or below the cut its cluster, from 1 to `n`; and `short`, which gives for each node below the
+    cut its ancestor in the cut, and for any other itself. Both hold 0 for null values. Nodes
+    count from 1, so the cluster of node k is `map[k - 1]`.
+    """
+    links = node_vector(parents, "parents")
+    root = _root_of_merge_tree(links)
+    nodes = np.arange(1, len(links) + 1)
+    leaves = np.flatnonzero(links[: (len(links) + 1) // 2]) + 1
+    unused = nodes[links == 0]
+    n = whole_number(n, "n", 1, len(leaves) + len(unused))
+
+    level = root - n + 1 if n < len(leaves) else leaves[-1]
+    in_cut = (nodes <= level) & ((links > level) | (nodes == root))
+    # Quirks nulls-fill-cut and padding-fills-cut.
+    in_cut[unused[: max(n - len(leaves), 0)] - 1] = True
+
+    short = ancestors_up_to(np.where(links > 1, links - 1, -1), level - 1) + 1
+    short[(links == 0) & ~in_cut] = 0
+    clusters = np.where((nodes <= level) & (short > 0), np.cumsum(in_cut)[short - 1], 0)
+    return nodes[in_cut], clusters, short
+
+
+def vl_aibcutpush(map: Any, x: Any) -> Array:
+    """Replace each node number in `x` by its cluster in the `map` from `vl_aibcut`.
+
+    MATLAB: `Y = VL_AIBCUTPUSH(MAP, X)`. The result has the shape of `x`; null values give 0.
+    """
+    clusters = node_vector(map, "map")
+    return np.asarray(clusters[numbers_between(x, "x", 1, len(clusters)) - 1])
+
+
+def vl_aibcuthist(map: Any, x: Any, *options: str, nulls: str = "drop") -> Array:
+    """Count the node numbers in `x` by their cluster in the `map` from `vl_aibcut`.
+
+    MATLAB: `HIST = VL_AIBCUTHIST(MAP, X)` or `VL_AIBCUTHIST(MAP, X, 'Nulls', 'append')`.
+
+    "Nulls" (or `nulls=`) says what becomes of data that map to 0: "drop" leaves them out,
+    "first" adds them to the first bin, and "append" counts them in one more bin at the end.
+    """
+    if len(options) % 2:
+        raise InputError("options must come in pairs, such as 'Nulls', 'append'")
+    for name in options[::2]:
+        option(name, "option", "Nulls")
+    modes = [
+        option(x, "value of Nulls", "drop", "first", "append") for x in (nulls, *options[1::2])
+    ]
+
+    clusters = node_vector(map, "map")
+    if clusters.max() > _MOST_BINS:
+        raise InputError(f"map holds {clusters.max()}, but the limit is {_MOST_BINS:,} bins")
+    counts = np.bincount(vl_aibcutpush(clusters, x).ravel(), minlength=clusters.max() + 1)
+    if modes[-1] == "append":
+        return np.roll(counts, -1)
+    if modes[-1] == "first":
+        return np.append(counts[:2].sum(), counts[2:])
+    return counts[1:]
+
+
+def _root_of_merge_tree(links: Array) -> int:
+    """Return the root's number, having checked that `links` is a tree as `vl_aib` makes them."""
+
+    def refuse(cause: str) -> InputError:
+        return InputError(f"parents is not a merge tree: {cause}")
+
+    if len(links) % 2 == 0:
+        raise refuse(f"its length is {len(links)}, but M values make 2M - 1 places")
+    roots = np.flatnonzero(links == 1) + 1
+    if len(roots) != 1:
+        raise refuse(f"one node, the root, must have the parent 1, but {len(roots)} have")
+    root, values = int(roots[0]), (len(links) + 1) // 2
+
+    nodes = np.arange(1, len(links) + 1)
+    astray = (links > 1) & ((links <= np.maximum(nodes, values)) | (links > root))
+    if astray.any():
+        node = nodes[astray][0]
+        raise refuse(
+            f"node {node} has the parent {links[node - 1]}, which is not a later merge up to"
+            f" the root, {root}"
+        )
+    children = np.bincount(links, minlength=root + 1)
+    for node in values + 1 + np.flatnonzero(children[values + 1 :] != 2)[:1]:
+        raise refuse(f"node {node} must have 2 children, but has {children[node]}")
+    for node in values + 1 + np.flatnonzero(links[values:root] == 0)[:1]:
+        raise refuse(f"node {node} has children but no parent")
+    return root
