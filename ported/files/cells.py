@@ -1,0 +1,163 @@
+"""What the cells of a text column mean: numbers, logical values or labels."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ported.checks import Array
+from ported.errors import InputError
+from ported.files.spreadsheet import plain_text
+
+MISSING = frozenset({"", "NA", "<NA>", "<undefined>", "<missing>"})
+# Among labels, these are labels too.
+MISSING_NUMBER = MISSING | {"NaN", "nan", "NAN", "N/A", "n/a", "#N/A", "na", "NULL", "null"}
+# Stands for "NA" in quotes, which is how R tells that label from a missing value.
+QUOTED_NA = "\ufdd0NA"
+
+_LOGICAL = {
+    "TRUE": True,
+    "True": True,
+    "true": True,
+    "FALSE": False,
+    "False": False,
+    "false": False,
+}
+_ZERO_PADDED = re.compile(r"0[0-9]+")
+_GRADE = re.compile(r"[0-9]{1,2}[A-Za-z]")
+_DRESSED_NUMBER = re.compile(
+    r"[-+−]?[$€£]? ?-?(\d*[.,]?\d+|\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?)([eE][-+]?\d+)?\s?[%$€£]?"
+)
+_FEW_LABELS = 20
+
+
+@cache
+def number_pattern(marks: str = ".,") -> re.Pattern[str]:
+    """Match a number written with one of these decimal marks."""
+    digits = rf"([0-9]+([{marks}][0-9]*)?|[{marks}][0-9]+)([eE][-+]?[0-9]+)?"
+    return re.compile(rf"[-+]?({digits}|[iI]nf(inity)?|INF)")
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number, with either decimal mark."""
+    return number_pattern().fullmatch(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    """Whether the cell is neither a number nor a missing one."""
+    return cell not in MISSING_NUMBER and not is_number(cell)
+
+
+def to_float(cell: str) -> float:
+    """Convert a cell that `is_number`, correctly rounded."""
+    return float(cell.replace(",", "."))
+
+
+def tidy(cell: str) -> str:
+    """Remove padding, and join accents to their letters as they are typed."""
+    return unicodedata.normalize("NFC", plain_text(cell))
+
+
+def name_of(cell: str) -> str:
+    """The text of a tidy cell that is known not to be missing."""
+    return "NA" if cell == QUOTED_NA else cell
+
+
+def are_codes(cells: Iterable[str]) -> bool:
+    """Whether these are ids such as 007, which would lose digits as numbers."""
+    present = [cell for cell in cells if cell not in MISSING]
+    return all(cell.isdigit() for cell in present) and any(
+        _ZERO_PADDED.fullmatch(cell) or len(cell) > 18 for cell in present
+    )
+
+
+def labels(codes: Array, texts: list[str | None]) -> pd.Categorical:
+    """Build a column with sorted levels from `texts[codes]`. None and code -1 are missing."""
+    levels = sorted({text for text in texts if text is not None})
+    position: dict[str | None, int] = {level: i for i, level in enumerate(levels)}
+    recoded = np.array([position.get(text, -1) for text in [*texts, None]], dtype=np.int32)
+    return pd.Categorical.from_codes(recoded[codes], levels, validate=False)
+
+
+def typed_column(
+    column: Any, decimal: str, grouped: bool, as_text: bool, locate: Callable[[int], str]
+) -> Any:
+    """Turn a column of cells into numbers, logical values or labels.
+
+    `grouped` allows thousands separators. `locate` names a position for the error.
+    """
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, distinct = column.array.codes, column.array.categories
+    else:
+        codes, distinct = pd.factorize(column)
+    texts = [tidy(cell) for cell in distinct.tolist()]
+    if not as_text and not are_codes(texts):
+        present = set(texts) - MISSING
+        if present and present <= _LOGICAL.keys():
+            logical = pd.array([*map(_LOGICAL.get, texts), None], dtype="boolean")[codes]
+            return logical if logical.isna().any() else logical.to_numpy(bool)
+        plain = [_without_groups(text, decimal) for text in texts] if grouped else texts
+        numbers = _numbers(codes, plain, decimal, locate)
+        if numbers is not None:
+            return numbers
+    return labels(codes, [None if text in MISSING else name_of(text) for text in texts])
+
+
+def _without_groups(text: str, decimal: str) -> str:
+    mark = "[,'’\\s]" if decimal == "." else "[.'’\\s]"
+    grouped = re.fullmatch(rf"[-+]?[1-9][0-9]{{0,2}}({mark}[0-9]{{3}})+([{decimal}][0-9]*)?", text)
+    return re.sub(mark, "", text) if grouped else text
+
+
+def _numbers(
+    codes: Array, texts: list[str], decimal: str, locate: Callable[[int], str]
+) -> Array | None:
+    """Return the column as numbers, or None if it holds labels. Refuse anything in between."""
+    matches = number_pattern(decimal).fullmatch
+    values = np.array([to_float(text) if matches(text) else np.nan for text in [*texts, ""]])
+    numeric = ~np.isnan(values[:-1])
+    words = ~numeric & np.array([name_of(t) not in MISSING_NUMBER for t in texts], dtype=bool)
+    if not words.any():
+        if not numeric.any() and set(texts) - MISSING - {"NaN", "nan"}:
+            return None
+        column = values[codes]
+        whole = all(text.lstrip("+-").isdigit() and len(text) < 19 for text in texts)
+        if whole and not np.isnan(column).any():
+            return np.array(list(map(int, texts)), dtype=np.int64)[codes]
+        return column
+    strays = [texts[i] for i in np.flatnonzero(words)]
+    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
+    if _are_labels(values[:-1][numeric], counts[numeric].sum(), strays, counts[words]):
+        return None
+    row = int(np.argmax(np.append(words, False)[codes]))
+    stray = texts[codes[row]]
+    fix = "correct it, or leave it empty if it is missing"
+    if re.fullmatch(r"[-+]?\d[\d.,'’\s]*", stray):
+        fix = "if it differs in its decimal mark or has thousands separators, set decimal"
+    elif row == 0:
+        fix += " (a table has one heading row, and no row of units)"
+    raise InputError(
+        f"{locate(row)}: {stray[:40]!r} is not a number; {fix};"
+        " or name the column in text_columns if it holds labels"
+    )
+
+
+def _are_labels(numbers: Array, number_cells: int, words: list[str], word_counts: Array) -> bool:
+    """Tell labels, some of which may be digits, from measurements with stray words."""
+    word_cells = word_counts.sum()
+    if all(map(_DRESSED_NUMBER.fullmatch, words)):  # 1,234.5 or $3; but 10% and 20% are doses.
+        return len(words) <= _FEW_LABELS and not any(re.search(r"[\d][.,'’\s]\d", w) for w in words)
+    whole = bool((numbers == np.floor(numbers)).all())
+    if word_cells > number_cells:
+        return len(numbers) <= max(2 * len(words), _FEW_LABELS if whole else 3)
+    if not whole or len(numbers) > _FEW_LABELS:
+        return False
+    common = 5 * word_cells >= word_cells + number_cells
+    repeated = word_counts.min() > 1
+    if all(map(_GRADE.fullmatch, words)):  # 1, 2, 3a
+        return common or repeated
+    return common and repeated and all(re.search(r"\w", word) for word in words)  # 2, 4, more

@@ -1,0 +1,85 @@
+"""A matrix of observations with the fields that describe its rows, columns and classes."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ported.checks import Array, whole_array
+from ported.errors import InputError
+
+
+@dataclass
+class Dataset:
+    """IRootLab's fields, under its names. Classes count from 0; negative ones mean none."""
+
+    X: Array
+    classes: Any = None
+    classlabels: list[str] | None = None
+    fea_x: Array | None = None
+    groupcodes: list[str] | None = None
+    obsnames: list[str] | None = None
+    layout: str = "MAT"
+    guesses: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.X.ndim != 2 or not self.X.size:
+            raise InputError(f"X must be a matrix with data, but has shape {self.X.shape}")
+        rows, columns = self.X.shape
+        for name in ("classes", "groupcodes", "obsnames", "fea_x"):
+            value = getattr(self, name)
+            size, unit = (columns, "columns") if name == "fea_x" else (rows, "rows")
+            if value is not None and len(value) != size:
+                raise InputError(f"{name} has {len(value)} entries, but X has {size} {unit}")
+        if self.classes is not None:
+            self.classes = whole_array(self.classes, "classes")
+            if self.classes.max() > max(rows, 1 << 16):
+                raise InputError(f"class {self.classes.max()} is too high; classes count from 0")
+
+    def table(self) -> pd.DataFrame:
+        """The features, then the classes, then the group codes."""
+        frame = feature_table(self.X, None if self.fea_x is None else _axis_names(self.fea_x))
+        if self.classes is not None:
+            names = list(self.classlabels or [])
+            names += map(str, range(len(names), self.classes.max() + 1))
+            frame["classes"] = pd.Categorical.from_codes(self.classes.clip(-1), distinct(names))
+            frame.attrs["target"] = "classes"
+        if self.groupcodes is not None:
+            frame["groupcodes"] = pd.Categorical(self.groupcodes)
+            frame.attrs["annotations"] = ["groupcodes"]
+        if self.obsnames is not None:
+            frame.index = pd.Index(self.obsnames)
+        named = [f"IRootLab's {self.layout} layout"] if self.layout != "MAT" else []
+        frame.attrs["guesses"] = named + self.guesses
+        return frame
+
+
+def feature_table(X: Array, names: list[str] | None = None) -> pd.DataFrame:
+    """A matrix as a table of doubles, whose columns are V1, V2, ... unless they have names."""
+    names = names or [f"V{i + 1}" for i in range(X.shape[1])]
+    return pd.DataFrame(np.asarray(X, np.float64), columns=distinct(names), copy=False)
+
+
+def distinct(names: list[str]) -> list[str]:
+    """Number the repeats of a name: a, a (2), a (3)."""
+    result: dict[str, None] = {}
+    repeats: dict[str, int] = {}
+    for name in names:
+        candidate = name
+        while candidate in result:
+            repeats[name] = repeats.get(name, 1) + 1
+            candidate = f"{name} ({repeats[name]})"
+        result[candidate] = None
+    return list(result)
+
+
+def number_name(value: float) -> str:
+    """A number as a label: 2, not 2.0."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def _axis_names(axis: Array) -> list[str]:
+    # Six digits, as in IRootLab's text files, so that every layout gives the same names.
+    names = [f"{value:g}" for value in axis]
+    return names if len(set(names)) == len(names) else list(map(number_name, axis))

@@ -1,0 +1,117 @@
+"""Reading a table from a user's file, whichever program saved it."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import pandas as pd
+
+from ported.errors import InputError
+from ported.files import irootlab
+from ported.files.dataset import Dataset
+from ported.files.delimited import DelimitedText
+from ported.files.layout import find_layout
+from ported.files.options import Options
+from ported.files.source import read_source
+
+FilePath = str | os.PathLike[str]
+Contents = Dataset | pd.DataFrame
+
+_MAT = re.compile(rb"(?s)MATLAB \d\.\d MAT-file|.{124}(\0[\1\2]IM|[\1\2]\0MI)")
+_OCTAVE_TEXT = re.compile(rb"(#.*\n)?# name: .*\n# type: ")
+_R = re.compile(rb"RD[ABX][23]\r?\n|[BX]\n[\0\2\3]\0\0|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n")
+_WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+
+
+def read_table(
+    path: FilePath,
+    variable: str | None = None,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    heading: bool | None = None,
+    text_columns: Iterable[str] = (),
+) -> pd.DataFrame:
+    """Read a delimited text, .xlsx, .mat, .rds or .RData file. Its content tells which it is.
+
+    `variable` names the variable or sheet where a file has several. The other options settle what
+    is otherwise guessed about text: the `encoding`, the `separator`, the `decimal` mark, whether
+    there is a `heading`, and which `text_columns` hold labels although they look like numbers.
+
+    The result's `attrs` has "guesses", "annotations" (columns that describe rows and are no
+    features) and, if the file says which column is the class, "target".
+    """
+    if isinstance(text_columns, str) or not isinstance(text_columns, Iterable):
+        text_columns = () if text_columns is None else [text_columns]
+    options = Options(encoding, separator, decimal, heading, tuple(map(str, text_columns)))
+    if not isinstance(variable, str | None):
+        raise InputError(f"variable must be a name, not {variable!r}")
+    with naming(path) as name:
+        contents = read_contents(name, variable, options, _read_plain_text)
+        frame = contents.table() if isinstance(contents, Dataset) else contents
+        if frame.empty:
+            raise InputError("its table is empty")
+    frame.attrs = {"guesses": [], "annotations": []} | frame.attrs
+    return frame
+
+
+@contextmanager
+def naming(path: FilePath) -> Iterator[str]:
+    """Give the path as text, and put it before the message of any `InputError`."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path must be a file's name, not {type(path).__name__}")
+    name = os.fsdecode(path)
+    try:
+        yield os.path.expanduser(name) if "\0" not in name else name
+    except InputError as error:
+        raise InputError(f"cannot read {name}: {error}") from None
+
+
+def read_contents(
+    path: str,
+    variable: str | None,
+    options: Options,
+    read_plain_text: Callable[[DelimitedText], Contents],
+) -> Contents:
+    """Choose the reader by the first bytes. Each is imported only when its format turns up."""
+    source = read_source(path)
+    content = source.content
+    if _MAT.match(content):
+        from ported.files.matfile import read_mat
+
+        return read_mat(source, variable)
+    if _OCTAVE_TEXT.match(content):
+        from ported.files.matlab import find_table
+        from ported.files.octave_text import read_variables
+
+        return find_table(read_variables(content), variable)
+    if _R.match(content):
+        from ported.files.guarded import guarded
+        from ported.files.rfiles import read_r_file
+
+        return guarded("R file", len(content), read_r_file, content, variable)
+    if content.startswith(_WORKBOOK):
+        from ported.files.guarded import guarded
+        from ported.files.workbook import read_workbook
+
+        return guarded("workbook", len(content), read_workbook, content, variable, options)
+    if content.startswith((b"Octave-1-", b"\x89HDF")):
+        raise InputError("Octave's -binary and -hdf5 formats are not supported; save with -v7")
+    if variable is not None:
+        raise InputError(f"it is a text file, so it has no variable {variable!r}")
+    text = DelimitedText(source, options)
+    if irootlab.is_iroot(text.rows):
+        return irootlab.read_iroot(text)
+    if irootlab.is_pir(text.rows) and options.heading is None:
+        return irootlab.read_pir(text)
+    return read_plain_text(text)
+
+
+def _read_plain_text(text: DelimitedText) -> pd.DataFrame:
+    layout = find_layout(text.rows, text.options.heading)
+    frame = text.table(layout, text.options)
+    if layout.heading is None:
+        irootlab.mark_basic_target(frame)
+    return frame
