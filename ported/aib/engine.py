@@ -1,73 +1,74 @@
-"""The agglomeration."""
+"""The agglomeration's driver: threads, progress, and the result."""
 
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ported.aib.hierarchy import Hierarchy
-from ported.checks import Array, real_array
-from ported.compiled import kernel
-from ported.errors import InputError
+from ported.aib.merging import advance, seat_values
+from ported.aib.nearest import INTRODUCE, scan
+from ported.aib.state import State, initial_state
+from ported.aib.table import joint_masses
+from ported.progress import progress_bar
+from ported.threads import Workers, thread_count
+
+# Masses compared in one call of a kernel. Between calls, Ctrl-C is heard.
+_WORK_PER_CALL = 30_000_000
+_SLOTS_PER_BLOCK = 512
+_INTRODUCING_SHARE = 0.3  # Of the progress bar.
 
 
-def agglomerate(table: Any, n_jobs: int | None = None, name: str = "table") -> Hierarchy:
-    """Merge the columns of a class-by-value table, least loss of information first."""
-    counts = np.atleast_2d(real_array(table, name))
-    if counts.ndim != 2 or not np.isfinite(counts).all() or (counts < 0).any():
-        raise InputError(f"{name} must be a matrix of finite numbers, none negative")
-    with np.errstate(over="ignore"):
-        total = np.cumsum(counts.T)[-1] if counts.size else 0
-    if not 0 < total < np.inf:
-        raise InputError(f"{name} must have a positive, finite total")
-    vectors = np.ascontiguousarray(counts.T / total)
-    masses = np.cumsum(vectors, axis=1)[:, -1].copy()
-    return Hierarchy(masses, *_merge_all(vectors, masses.copy()))
+def agglomerate(table: Any, n_jobs: int | None = None, *, name: str = "table") -> Hierarchy:
+    """Merge the columns of a class-by-value table, least loss of information first.
+
+    `table` holds counts or probabilities, as an array, a SciPy sparse matrix or a DataFrame, whose
+    column labels become the values' names. `n_jobs` limits the threads, and never changes the
+    result. Error messages call the table `name`.
+    """
+    threads = thread_count(n_jobs)
+    joint, columns, width = joint_masses(table, name)
+    count, classes = joint.shape
+    masses = np.zeros(width)
+    masses[columns] = joint.cumsum(axis=1)[:, -1]
+    # With one class every loss is exactly 0, so equal masses give the same tree from one group.
+    rows = np.column_stack([joint, masses[columns]]) if classes > 1 else np.ones((count, 2))
+    state = initial_state(rows, columns)
+
+    with progress_bar("Merging values") as report:
+        seat_values(state)
+        _introduce_groups(state, threads, lambda share: report(_INTRODUCING_SHARE * share))
+        while left := count - 1 - state.counters["merges"][0]:
+            report(1 - (1 - _INTRODUCING_SHARE) * (left / count) ** 2)
+            advance(state, width, _WORK_PER_CALL)
+
+    made, terms = state.nodes[count:], state.nodes["term"]
+    halves = np.column_stack([made["lower"], made["upper"]])
+    # Summed back from the root, which holds no information. Unlike the losses, these differences
+    # telescope, so rounding does not pile up.
+    drops = (terms[made["lower"]] - made["term"]) + terms[made["upper"]]
+    information = np.maximum.accumulate(np.append(0.0, drops[::-1]).cumsum())[::-1]
+    return Hierarchy(
+        masses=masses,
+        merges=np.append(columns, np.arange(width, width + count - 1))[halves],
+        losses=made["loss"].copy(),
+        information=information,
+        orphans=made["orphans"].copy(),
+    )
 
 
-@kernel
-def _merge_all(v: Array, m: Array) -> tuple[Array, Array, Array, Array]:
-    count, classes = v.shape
-    steps = (m > 0).sum() - 1
-    merges, losses = np.zeros((steps, 2), np.int64), np.zeros(steps)
-    information, orphans = np.zeros(steps + 1), np.zeros(steps, np.int64)
-    q, t = v.sum(axis=0), np.zeros(count)
-    node, partner, least = np.arange(count), np.full(count, -1), np.full(count, np.inf)
-    orphan = m > 0
-    for step in range(steps + 1):
-        k = count - step
-        for a in range(k):
-            t[a] = 0.0
-            for c in range(classes):
-                if v[a, c] > 0:
-                    t[a] += v[a, c] * np.log(v[a, c] / m[a])
-                    information[step] += v[a, c] * (np.log(v[a, c] / m[a]) - np.log(q[c]))
-            if orphan[a]:
-                least[a] = np.inf
-        if step == steps:
-            break
-        for a in np.flatnonzero(orphan[:k]):
-            orphans[step] += 1
-            for b in range(k):
-                if b != a and m[b] > 0:
-                    loss = (m[a] + m[b]) * np.log(m[a] + m[b]) + (t[a] + t[b])
-                    for c in range(classes):
-                        if v[a, c] + v[b, c] > 0:
-                            loss -= (v[a, c] + v[b, c]) * np.log(v[a, c] + v[b, c])
-                    if loss < least[a]:
-                        least[a], partner[a] = loss, b
-                    if loss < least[b]:
-                        least[b], partner[b] = loss, a
-        first = np.argmin(least[:k])
-        i, j = min(first, partner[first]), max(first, partner[first])
-        merges[step, 0], merges[step, 1], losses[step] = node[i], node[j], least[first]
-        for c in range(classes):
-            v[i, c] += v[j, c]
-            v[j, c] = v[k - 1, c]
-        m[i] += m[j]
-        node[i] = count + step
-        m[j], node[j], least[j], partner[j] = m[k - 1], node[k - 1], least[k - 1], partner[k - 1]
-        for a in range(k - 1):
-            orphan[a] = a == i or partner[a] == i or partner[a] == j
-            if partner[a] == k - 1:
-                partner[a] = j
-    return merges, losses, information, orphans
+def _introduce_groups(state: State, threads: int, report: Callable[[float], None]) -> None:
+    """Compare every pair of groups once, as a round robin among blocks of slots."""
+    slots, width = int(state.counters["slots"][0]), state.masses.shape[1]
+    size = min(_SLOTS_PER_BLOCK, 1 + math.isqrt(_WORK_PER_CALL // width))
+    blocks = [(start, min(start + size, slots)) for start in range(0, slots, size)]
+
+    def introduce(pair: tuple[int, int]) -> None:
+        scan(state, *blocks[pair[0]], *blocks[pair[1]], INTRODUCE)
+
+    with Workers(threads) as workers:
+        for turn in range(len(blocks)):
+            pairs = ((a, (turn - a) % len(blocks)) for a in range(len(blocks)))
+            workers.map(introduce, [(a, b) for a, b in pairs if a <= b])
+            report((turn + 1) / len(blocks))
