@@ -1,16 +1,97 @@
 """`ported verify`."""
 
+import itertools
+import os
+from typing import Any
+
 import click
+
+from ported.cli.record import original_options
+from ported.errors import InputError
 
 
 @click.command("verify")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--call", "calls", multiple=True, help="Only this call; * is a wildcard.")
-@click.option("--name", "names", multiple=True, help="Only cases of this name; * is a wildcard.")
-def command(paths: tuple[str, ...], calls: tuple[str, ...], names: tuple[str, ...]) -> int:
-    """Check the port against fixtures; with no PATH, the bundled suite."""
+@click.option("--call", "calls", multiple=True, metavar="PATTERN", help="Only these calls.")
+@click.option("--name", "names", multiple=True, metavar="PATTERN", help="Only these cases.")
+@click.option("--json", "json_path", metavar="FILE", help="Also write JSON; - prints only that.")
+@click.option("--junit", "junit_path", metavar="FILE", help="Also write JUnit XML; - as above.")
+@click.option(
+    "--live",
+    type=click.IntRange(1, 100_000),
+    metavar="N",
+    help="In place of fixtures, try N random cases per call against the running originals.",
+)
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, help="Seed for --live; 0 if not given."
+)
+@click.option(
+    "--save",
+    metavar="FILE",
+    help="Where --live saves disagreements.  [default: a new file disagreements-K.yaml]",
+)
+@original_options
+def command(
+    paths: tuple[str, ...],
+    calls: tuple[str, ...],
+    names: tuple[str, ...],
+    json_path: str | None,
+    junit_path: str | None,
+    live: int | None,
+    seed: int,
+    save: str | None,
+    **places: Any,
+) -> int:
+    """Check the port against fixtures; with no PATH, the bundled suite.
+
+    A PATH is a fixture file or a folder of them. The exit status is 0 only if every case holds.
+
+    \b
+    Examples:
+      ported verify
+      ported verify my-cases.yaml --name 'iris-*' --junit report.xml
+      ported verify --live 200 --call 'vl_*'
+    """
+    from ported.files.atomic import write_whole
     from ported.verify import check, load_cases, report
 
-    outcomes = [check(case) for case in load_cases(paths, calls, names)]
-    click.echo(report.as_text(outcomes))
+    if live is None:
+        cases = load_cases(paths, calls, names)
+        for path in filter(None, (json_path, junit_path)):
+            if os.path.realpath(path) in {os.path.realpath(case.file) for case in cases}:
+                raise InputError(f"{path} is one of the fixtures; the report would replace it")
+        outcomes = [check(case) for case in cases]
+    elif paths:
+        raise InputError("--live makes its own cases, so give it no PATH")
+    else:
+        outcomes = _live(live, seed, calls, names, save, places)
+
+    if "-" not in (json_path, junit_path):
+        click.echo(report.as_text(outcomes))
+    for target, render in ((json_path, report.as_json), (junit_path, report.as_junit)):
+        if target == "-":
+            click.echo(render(outcomes), nl=False)
+        elif target is not None:
+            write_whole(target, render(outcomes))
     return 0 if all(outcome.holds for outcome in outcomes) else 1
+
+
+def _live(
+    count: int,
+    seed: int,
+    calls: tuple[str, ...],
+    names: tuple[str, ...],
+    save: str | None,
+    places: dict[str, Any],
+) -> list[Any]:
+    from ported.verify import Settings, run_live
+
+    run = run_live(count, seed, calls, names, Settings(**places))
+    for note in run.skipped:
+        click.echo(f"Skipped {note}", err=True)
+    if not all(outcome.holds for outcome in run.outcomes):
+        usual = (f"disagreements-{number}.yaml" for number in itertools.count(1))
+        path = save or next(name for name in usual if not os.path.exists(name))
+        run.save_disagreements(path)
+        click.echo(f"Saved the disagreements in {path}", err=True)
+    return run.outcomes

@@ -7,6 +7,9 @@ from ported.lazy import lazy_exports
 if TYPE_CHECKING:
     from ported.verify.call import Explanation, FixtureCall, FixtureError, Original
     from ported.verify.fixtures import Case, load_cases
+    from ported.verify.interpreters import Settings
+    from ported.verify.live import run_live
+    from ported.verify.recording import record
     from ported.verify.runner import Outcome, check
 
 __all__ = [
@@ -16,8 +19,11 @@ __all__ = [
     "FixtureError",
     "Original",
     "Outcome",
+    "Settings",
     "check",
     "load_cases",
+    "record",
+    "run_live",
 ]
 
 __getattr__ = lazy_exports(
@@ -29,7 +35,10 @@ __getattr__ = lazy_exports(
         "FixtureError": "ported.verify.call",
         "Original": "ported.verify.call",
         "Outcome": "ported.verify.runner",
+        "Settings": "ported.verify.interpreters",
         "check": "ported.verify.runner",
         "load_cases": "ported.verify.fixtures",
+        "record": "ported.verify.recording",
+        "run_live": "ported.verify.live",
     },
 )

@@ -18,7 +18,7 @@ Args = dict[str, Any]
 Answer = dict[str, Any]
 """Results by key; or the cause alone, under `raises` or `crashes`."""
 
-Cause = Literal["departure", "not promised", "rounding tie", "real difference"]
+Cause = Literal["departure", "not promised", "tie within rounding", "real difference"]
 
 
 class FixtureError(InputError):
@@ -40,6 +40,10 @@ class Original:
     """The .m or .R file that defines the function."""
     package: str | None = None
     """An R package to attach, or a MATLAB toolbox: "IRootLab" or "VLFeat"."""
+    reshape: Callable[[Args, Answer], Answer] | None = None
+    """Mends the recorded results: neither language tells a number from a list of one."""
+    built_in: bool = False
+    """True for ported's own calls, which the recorders in conformance/drivers run themselves."""
 
 
 @dataclass(frozen=True)

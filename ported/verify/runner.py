@@ -44,27 +44,27 @@ class Outcome:
         return "\n".join(line if line.isprintable() else ascii(line)[1:-1] for line in lines)
 
 
-def check_args(call: FixtureCall, args: Args) -> None:
-    """Refuse arguments that the call does not have, and missing ones."""
+def run_port(call: FixtureCall, args: Args, wanted: Collection[str] = ()) -> Answer:
+    """Return the port's results as plain data, or let its exception through."""
     try:
         inspect.signature(call.run).bind(**args)
     except TypeError as error:
         raise FixtureError(f"args of {call.name}: {error}") from None
+    with redirect_stdout(io.StringIO()):
+        results = call.run(**plain(args))
+        if not isinstance(results, Mapping):
+            raise PluginError(f"{call.name} must return a dict, not {type(results).__name__}")
+        return {
+            key: plain(value() if callable(value) else value)
+            for key, value in results.items()
+            if key in wanted or not callable(value)
+        }
 
 
 def answer(call: FixtureCall, args: Args, wanted: Collection[str] = ()) -> Answer:
     """Return the port's answer. Only an `InputError` about the input counts as `raises`."""
     try:
-        check_args(call, args)
-        with redirect_stdout(io.StringIO()):
-            results = call.run(**plain(args))
-            if not isinstance(results, Mapping):
-                raise PluginError(f"{call.name} must return a dict, not {type(results).__name__}")
-            return {
-                key: plain(value() if callable(value) else value)
-                for key, value in results.items()
-                if key in wanted or not callable(value)
-            }
+        return run_port(call, args, wanted)
     except Exception as error:
         if isinstance(error, InputError) and not isinstance(error, FixtureError | PluginError):
             return {"raises": str(error)}

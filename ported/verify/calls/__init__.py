@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from ported.hookspecs import hookimpl
 
@@ -15,3 +16,8 @@ def ported_fixture_calls() -> list[FixtureCall]:
     from ported.verify.calls.table import CALLS
 
     return CALLS
+
+
+def mirror(name: str) -> Any:
+    """Return a mirror, importing it only once a case needs it."""
+    return import_module(f"ported.{name}")

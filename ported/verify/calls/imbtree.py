@@ -10,6 +10,7 @@ from typing import Any
 
 from ported.errors import unknown_name
 from ported.verify.call import Answer, Args, FixtureError
+from ported.verify.calls import mirror
 from ported.verify.compare import close
 from ported.verify.values import data_frame, labelled_matrix, labels, numbers
 
@@ -22,12 +23,6 @@ INTER_SETTINGS = TREE_SETTINGS | {"amb_prob", "top_split", "var_lev", "amb_class
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {"cost": labelled_matrix, "amb_class": labels}
 
 
-def _mirror() -> Any:
-    from ported import imbtree  # Late, since it needs pandas and other fixtures do not.
-
-    return imbtree
-
-
 def _converted(settings: Args, known: set[str]) -> Args:
     for name in settings.keys() - known:
         raise FixtureError(str(unknown_name("argument", name, sorted(known))))
@@ -38,20 +33,22 @@ def _converted(settings: Args, known: set[str]) -> Args:
 
 
 def entropy(target: Any, entropy_par: Any = 1, type: str = "Shannon") -> Answer:
-    return {"value": _mirror().Entropy(numbers(target), entropy_par, type)}
+    return {"value": mirror("imbtree").Entropy(numbers(target), entropy_par, type)}
 
 
 def local_split(
     data: Any, variable: str, target: str, measure_parent: Any, **settings: Any
 ) -> Answer:
     frame, settings = data_frame(data), _converted(settings, SPLIT_SETTINGS)
-    best = _mirror().BestSplitLocal(frame[variable], frame[target], measure_parent, **settings)
+    best = mirror("imbtree").BestSplitLocal(
+        frame[variable], frame[target], measure_parent, **settings
+    )
     return {"rows": best.to_dict("records")}
 
 
 def global_split(data: Any, Y_name: str, measure_parent: Any, **settings: Any) -> Answer:
     settings = _converted(settings, SPLIT_SETTINGS)
-    best = _mirror().BestSplitGlobal(data_frame(data), Y_name, measure_parent, **settings)
+    best = mirror("imbtree").BestSplitGlobal(data_frame(data), Y_name, measure_parent, **settings)
     return {"attribute": best.index[0], "rows": best.to_dict("records")}
 
 
@@ -64,8 +61,8 @@ def tree(
     **settings: Any,
 ) -> Answer:
     frame, settings = data_frame(data), _converted(settings, TREE_SETTINGS)
-    root = _mirror().ImbTreeEntropy(Y_name, labels(X_names), frame, **settings)
-    results = _results(root, frame, newdata, _mirror().PrintTree)
+    root = mirror("imbtree").ImbTreeEntropy(Y_name, labels(X_names), frame, **settings)
+    results = _results(root, frame, newdata, mirror("imbtree").PrintTree)
     return _bounded(results, frame[Y_name], settings, cost_bound)
 
 
@@ -81,11 +78,11 @@ def interactive_tree(
     frame, settings = data_frame(data), _converted(settings, INTER_SETTINGS)
     answers = choices if isinstance(choices, list) else [] if choices is None else [choices]
     with TemporaryDirectory() as folder:
-        root = _mirror().ImbTreeEntropyInter(
+        root = mirror("imbtree").ImbTreeEntropyInter(
             Y_name, labels(X_names), frame, **settings, tree_path=folder, choices=answers
         )
         files = {f.name: f.read_text("utf-8").splitlines() for f in sorted(Path(folder).iterdir())}
-    results = _results(root, frame, newdata, _mirror().PrintTreeInter) | {"files": files}
+    results = _results(root, frame, newdata, mirror("imbtree").PrintTreeInter) | {"files": files}
     return _bounded(results, frame[Y_name], settings, cost_bound)
 
 
@@ -97,12 +94,14 @@ def _results(root: Any, frame: Any, newdata: Any, show: Callable[[Any], None]) -
 
     results = {
         "nodes": _nodes(root),
-        "fitted": lambda: list(_mirror().PredictTree(root, frame)["Class"]),
-        "rules": lambda: _mirror().ExtractRules(root).to_dict("list"),
+        "fitted": lambda: list(mirror("imbtree").PredictTree(root, frame)["Class"]),
+        "rules": lambda: mirror("imbtree").ExtractRules(root).to_dict("list"),
         "text": text,
     }
     if newdata is not None:
-        results["predict"] = _mirror().PredictTree(root, data_frame(newdata)).to_dict("list")
+        results["predict"] = (
+            mirror("imbtree").PredictTree(root, data_frame(newdata)).to_dict("list")
+        )
     return results
 
 

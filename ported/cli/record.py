@@ -1,0 +1,77 @@
+"""`ported record`, and the options that say where the originals are."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ported.errors import InputError
+
+_PLACES = {
+    "irootlab": "Folder of your IRootLab",
+    "vlfeat": "Folder of your VLFeat; Debian's is found by itself",
+    "octave": "The Octave program",
+    "matlab": "The MATLAB program, to use in place of Octave",
+    "rscript": "The Rscript whose packages to use",
+}
+
+
+def original_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Add one option for each field of `Settings`."""
+    seconds = click.FloatRange(min=0, min_open=True)
+    text = "Time limit for one case in an original.  [default: 120]"
+    command = click.option("--timeout", type=seconds, default=120, metavar="SECONDS", help=text)(
+        command
+    )
+    for name, meaning in reversed(_PLACES.items()):
+        text = f"{meaning}.  [env: PORTED_{name.upper()}]"
+        command = click.option(f"--{name}", metavar="PATH", help=text)(command)
+    return command
+
+
+@click.command("record")
+@click.argument("cases", required=False)
+@click.option("-o", "--output", metavar="FILE", help="The fixture to write.")
+@click.option(
+    "--recorders",
+    metavar="FOLDER",
+    help="Instead, copy ported_capture.m and ported_capture.R, which need no Python, to FOLDER.",
+)
+@original_options
+def command(cases: str | None, output: str | None, recorders: str | None, **places: Any) -> int:
+    """Run the originals on CASES and write what they return.
+
+    CASES is a fixture file whose cases need only name, call and args. A case that crashes or hangs
+    the original is left out and named; the exit status is then 1.
+
+    \b
+    Examples:
+      ported record cases.yaml --output recorded.yaml
+      ported record --recorders .
+    """
+    if recorders is not None and cases is None and output is None:
+        return _copy_recorders(Path(recorders))
+    if cases is None or output is None or recorders is not None:
+        raise InputError("give CASES and --output FILE, or only --recorders FOLDER")
+
+    from ported.verify import Settings, record
+
+    recording = record(cases, output, Settings(**places))
+    for name, cause in recording.lost.items():
+        click.echo(f"ported: case {name!r} was not recorded: {' '.join(cause.split())}", err=True)
+    click.echo(
+        f"Recorded {recording.count} of {recording.count + len(recording.lost)} cases in {output}"
+    )
+    return 1 if recording.lost else 0
+
+
+def _copy_recorders(folder: Path) -> int:
+    from ported import conformance
+    from ported.files.atomic import write_whole
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for recorder in sorted(Path(conformance.__file__).parent.glob("drivers/ported_capture.*")):
+        write_whole(folder / recorder.name, recorder.read_bytes())
+        click.echo(folder / recorder.name)
+    return 0

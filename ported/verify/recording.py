@@ -1,0 +1,92 @@
+"""Turning cases that have only `args` into a fixture, by running the originals."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ported.errors import InputError
+from ported.files.atomic import write_whole
+from ported.verify import plain_yaml
+from ported.verify.call import Answer, FixtureError, refused
+from ported.verify.fixtures import FORMAT_VERSION, Case, cases_of, read_fixture
+from ported.verify.interpreters import Reply, Settings, ask
+from ported.verify.runner import run_port
+
+_PROVENANCE = ("system", "version", "commit", "runtime", "platform", "date", "changes", "lost")
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What `record` did."""
+
+    count: int
+    lost: dict[str, str]
+    """Why each case that is not in the output could not be recorded."""
+
+
+def record(
+    cases_path: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    settings: Settings | None = None,
+) -> Recording:
+    """Run the originals on a file's cases, and write a fixture with their answers."""
+    document = read_fixture(cases_path)
+    cases = cases_of(document, str(cases_path))
+    for case in cases:
+        _check_form(case)
+    if not os.path.isdir(os.path.dirname(os.path.abspath(output))) or os.path.isdir(output):
+        raise InputError(f"cannot write {output}: give a file in a folder that exists")
+    replies = ask([(case.call, case.args) for case in cases], settings or Settings())
+
+    entries, lost = [], {}
+    for entry, reply in zip(document["cases"], replies, strict=True):
+        if "departure" in entry:  # Its `expect` is the right value, which the original lacks.
+            entries.append(entry | {"original": reply.answer})
+        elif "crashes" in reply.answer:
+            lost[str(entry["name"])] = reply.answer["crashes"]
+        else:
+            entries.append(answered(entry, reply))
+    if not entries or (lost and os.path.exists(output) and os.path.samefile(cases_path, output)):
+        name, cause = next(iter(lost.items()))
+        raise InputError(f"nothing was written, as case {name!r} could not be recorded: {cause}")
+    credits = {k: v for k, v in document.get("source", {}).items() if k not in _PROVENANCE}
+    source = provenance(replies) | credits | ({"lost": lost} if lost else {})
+    write_fixture(output, source, entries, document.get("datasets"))
+    return Recording(len(entries), lost)
+
+
+def _check_form(case: Case) -> None:
+    """Refuse malformed arguments, which would otherwise be recorded as the original's error."""
+    try:
+        run_port(case.call, case.args)
+    except FixtureError as error:
+        raise FixtureError(f"{case.file}: case {case.name!r}: {error}") from None
+    except Exception:  # Whatever else the port makes of them is for `ported verify` to judge.
+        return
+
+
+def answered(entry: dict[str, Any], reply: Reply) -> dict[str, Any]:
+    """Return a case of a fixture file, with the original's answer as what it expects."""
+    kept = {key: value for key, value in entry.items() if key not in ("expect", "raises")}
+    ending: Answer = {"expect": reply.answer}
+    if refused(reply.answer):
+        ending = {"raises": reply.answer.get("raises") or reply.answer.get("crashes", "")}
+    return kept | {"args": entry["args"] | reply.added_args} | ending
+
+
+def provenance(replies: Sequence[Reply]) -> dict[str, Any]:
+    """Return a `source`. Where several systems answered, each value lists them in one order."""
+    sources = list({tuple(reply.source.items()): reply.source for reply in replies}.values())
+    values = {key: [source[key] for source in sources] for key in sources[0]}
+    return {
+        key: each[0] if len(set(each)) == 1 else "; ".join(each) for key, each in values.items()
+    }
+
+
+def write_fixture(
+    path: str | os.PathLike[str], source: dict[str, Any], cases: list[Any], datasets: Any = None
+) -> None:
+    """Write a fixture file, whole or not at all."""
+    document = {"version": FORMAT_VERSION, "source": source, "datasets": datasets, "cases": cases}
+    write_whole(path, plain_yaml.dump({key: value for key, value in document.items() if value}))
