@@ -10,14 +10,18 @@ from ported.errors import InputError, PluginError
 from ported.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from ported.contract import check_criterion
+    from ported.criteria import register
     from ported.files.models import load, save
     from ported.files.tables import read_table
 
-__all__ = ["InputError", "PluginError", "load", "read_table", "save"]
+__all__ = ["InputError", "PluginError", "check_criterion", "load", "read_table", "register", "save"]
 
 __getattr__ = lazy_exports(
     __name__,
     {
+        "check_criterion": "ported.contract",
+        "register": "ported.criteria",
         "load": "ported.files.models",
         "read_table": "ported.files.tables",
         "save": "ported.files.models",

@@ -57,8 +57,8 @@ def ported_stop_nodes(nodes: Proposals) -> Array | None:
 
 
 @hookspec
-def ported_progress(finished_rows: int, total_rows: int, node_count: int) -> None:
-    """Watch growth. Called after each batch of nodes; a row is finished once it is in a leaf."""
+def ported_progress(share: float, node_count: int) -> None:
+    """Watch growth. Called after each batch of nodes; `share` estimates the work done, up to 1."""
 
 
 @hookspec

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
+from inspect import isroutine
 from typing import Any, Literal
 
 import pluggy
@@ -32,11 +33,17 @@ class Entry:
     owner: str
 
 
-def new_manager() -> pluggy.PluginManager:
-    """Return a pluggy manager that knows our hooks and holds no plugin."""
-    manager = pluggy.PluginManager("ported")
-    manager.add_hookspecs(hookspecs)
-    return manager
+class Manager(pluggy.PluginManager):
+    """A pluggy manager for our hooks. A hook's name is enough; `@hookimpl` is optional."""
+
+    def __init__(self) -> None:
+        super().__init__("ported")
+        self.add_hookspecs(hookspecs)
+
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        if not name.startswith("ported_") or not isroutine(getattr(plugin, name)):
+            return None
+        return super().parse_hookimpl_opts(plugin, name) or {}
 
 
 class Registry:
@@ -45,7 +52,7 @@ class Registry:
     def __init__(self) -> None:
         self.failures: dict[str, str] = {}
         """Why each broken plugin was left out."""
-        self._manager = new_manager()
+        self._manager = Manager()
         self._entries: dict[Kind, list[Entry]] = {}
         self._owners: dict[str, str] | None = None
         self._lock = threading.RLock()

@@ -11,13 +11,24 @@ if find_spec("sklearn") is None:
 if TYPE_CHECKING:
     from ported.sklearn.agglomeration import AIBAgglomeration
     from ported.sklearn.classifier import TreeClassifier
+    from ported.sklearn.mirrors import ImbTreeClassifier, IRootLabClassifier
+    from ported.sklearn.viewers import to_sklearn
 
-__all__ = ["AIBAgglomeration", "TreeClassifier"]
+__all__ = [
+    "AIBAgglomeration",
+    "IRootLabClassifier",
+    "ImbTreeClassifier",
+    "TreeClassifier",
+    "to_sklearn",
+]
 
 __getattr__ = lazy_exports(
     __name__,
     {
         "AIBAgglomeration": "ported.sklearn.agglomeration",
+        "IRootLabClassifier": "ported.sklearn.mirrors",
+        "ImbTreeClassifier": "ported.sklearn.mirrors",
         "TreeClassifier": "ported.sklearn.classifier",
+        "to_sklearn": "ported.sklearn.viewers",
     },
 )

@@ -5,15 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
+
 from ported.checks import Array
+from ported.errors import InputError
 from ported.tree.arrays import Tree
 
 Kind = Literal["TreeClassifier", "ImbTreeEntropy", "clssr_tree"]
 
+_LINES_IN_REPR = 40
+
 
 @dataclass(frozen=True)
 class Column:
-    """An input column. A categorical one has `levels`, which the tree's level codes index."""
+    """An input column. A categorical one has `levels`, which the tree's level codes index.
+
+    A rule on an ordered column may be numeric, with a threshold between two codes.
+    """
 
     name: str
     levels: tuple[Any, ...] | None = None
@@ -35,3 +43,58 @@ class Model:
     target: str | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     """How the tree was fitted, as plain JSON values."""
+    impurity: Array | None = None
+    """Each node's impurity by the tree's criterion; None stands for Shannon's entropy."""
+    by_position: bool = False
+    """The columns had no names of their own, so new data is matched by position."""
+
+    def importances(self) -> Array:
+        """Return each column's share of the impurity, times mass, that the splits remove."""
+        tree = self.tree
+        impurity = shannon_bits(self.probabilities) if self.impurity is None else self.impurity
+        burden, inner = tree.masses.sum(axis=1) * impurity, np.flatnonzero(~tree.is_leaf)
+        removed = np.maximum(burden[inner] - burden[inner + 1] - burden[tree.right[inner]], 0)
+        totals = np.bincount(tree.rules.column[inner], removed, len(self.columns))
+        return totals / (totals.sum() or 1.0)
+
+
+def shannon_bits(p: Array) -> Array:
+    """Return Shannon's entropy for each row of proportions, for reports; splits use a criterion."""
+    return 0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=1)
+
+
+def as_model(fitted: Any) -> Model:
+    """Return the model of any fitted tree."""
+    if isinstance(fitted, Model):
+        return fitted
+    if not hasattr(fitted, "to_model"):
+        raise InputError(f"model must be a tree fitted by ported, not a {type(fitted).__name__}")
+    try:
+        return fitted.to_model()
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+class Fitted:
+    """What the mirrors' trees share: a model, and through it their views."""
+
+    def to_model(self) -> Model:
+        """Return the fitted model; raise `InputError` if there is none yet."""
+        raise NotImplementedError
+
+    def _outline(self) -> str:
+        """Return the first lines of the tree's text, each after a newline; nothing if unfitted."""
+        from ported.views.text import tree_text
+
+        try:
+            return "\n" + tree_text(self.to_model(), max_lines=_LINES_IN_REPR)
+        except InputError:
+            return ""
+
+    def _repr_html_(self) -> str | None:
+        from ported.views.notebook import tree_html
+
+        try:
+            return tree_html(self.to_model())
+        except InputError:
+            return None

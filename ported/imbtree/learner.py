@@ -1,0 +1,159 @@
+"""`ImbTreeEntropy`: growing, tuning and pruning a tree."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ported.checks import Array, number
+from ported.errors import InputError
+from ported.imbtree.best_split import root_measure
+from ported.imbtree.nodes import TreeNode
+from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, score_of
+from ported.imbtree.pruners import LABEL, ComplexityTest, LeafCut, PessimisticPruner
+from ported.imbtree.splitter import DECISION, ERROR, RatioSplitter
+from ported.imbtree.tuning import tuned_labels
+from ported.tree.arrays import Tree
+from ported.tree.frontier import Frontier
+from ported.tree.growth import grow, is_mixed
+from ported.tree.hooks import Hooks
+from ported.tree.model import Model
+from ported.tree.splits import Splitter
+
+
+def ImbTreeEntropy(
+    Y_name: str,
+    X_names: Any,
+    data: pd.DataFrame,
+    depth: int = 5,
+    min_obs: int = 5,
+    type: Any = "Shannon",
+    entropy_par: Any = DEFAULT_PARAMETER,
+    cp: float = 0,
+    n_cores: int = 1,
+    weights: Any = None,
+    cost: pd.DataFrame | None = None,
+    class_th: str = "equal",
+    overfit: str = "leafcut",
+    cf: float = 0.25,
+    *,
+    hooks: Any = None,
+) -> TreeNode:
+    """Fit a tree for the factor `data[Y_name]` on the columns `X_names`, and return its root.
+
+    depth: the greatest depth; the root's is 0.
+    min_obs: the fewest rows in a leaf.
+    type, entropy_par: the entropy and its one or two parameters, as in `Entropy`. Any registered
+        score, or a function, will do as `type`.
+    cp: the least share of the root's error that a split must remove.
+    n_cores: threads. They never change the result.
+    weights: a weight of at least 1 per row. Not together with `cost`.
+    cost: misclassification costs, labelled by class; rows are the true classes.
+    class_th: "equal", or with `cost` "theoretical" or "tuned": how probabilities give a class.
+    overfit: "none"; "leafcut" joins leaves of one class; "avoid" never makes them; "prune" is
+        pessimistic pruning at the confidence `cf`.
+    hooks: tree-builder hooks for this fit alone.
+    """
+    settings = (min_obs, cp, n_cores, weights, cost, overfit, class_th)
+    learner = Learner.read(Y_name, X_names, data, type, entropy_par, settings, depth, cf)
+    grown = learner.grow(RatioSplitter(learner.problem), learner.root_notes(), hooks)
+    return TreeNode(learner.finish(grown, hooks))
+
+
+@dataclass(frozen=True)
+class Learner:
+    """The steps that the automatic learner, the interactive one and its previews share."""
+
+    problem: Problem
+    target: str
+    depth: float
+    cf: float
+
+    @staticmethod
+    def read(
+        Y_name: Any,
+        X_names: Any,
+        data: Any,
+        type: Any,
+        entropy_par: Any,
+        settings: tuple[Any, ...],
+        depth: Any,
+        cf: Any,
+    ) -> Learner:
+        """Check R's arguments. `settings` are the rest of those of `Problem.read`."""
+        attributes, target = named_columns(data, Y_name, X_names)
+        for name in data.columns:
+            if str(name) not in attributes and np.any(data[name].isna()):
+                raise InputError(f"column {name!r} of data has a missing value")
+        problem = Problem.read(attributes, target, score_of(type, entropy_par, True), *settings)
+        number(problem.min_obs, "min_obs", least=1)
+        if number(cf, "cf", 0, 0.5) == 0:
+            raise InputError("cf must be above 0")
+        return Learner(problem, str(Y_name), number(depth, "depth", least=1), float(cf))
+
+    def root_notes(self) -> tuple[float, ...]:
+        """Return the root's measure and error."""
+        sample = self.problem.sample
+        counts = np.bincount(sample.classes, sample.weights, sample.class_count)[None]
+        (p,) = probabilities = self.problem.probabilities(counts.astype(np.float64))
+        total, (label,) = float(counts.sum()), self.problem.labels(probabilities)
+        return root_measure(self.problem.score, p), total - p[label] * total, 0
+
+    def complexity_test(self, root_error: float) -> ComplexityTest | None:
+        """Return the `cp` test for a root with this error, if there is to be one."""
+        problem, sample = self.problem, self.problem.sample
+        if problem.cp == 0:
+            return None
+        heaviest = sample.weights if problem.cost is None else problem.split_scale
+        mass = len(sample.X) * (1 if heaviest is None else heaviest.max())
+        return ComplexityTest(problem.cp, root_error, len(sample.X), mass)
+
+    def may_split(self, nodes: Frontier) -> Array:
+        """Tell which nodes are mixed, shallow and large enough to split (twice-min-obs)."""
+        scale = self.problem.split_scale
+        mixed = is_mixed(nodes.masses if scale is None else nodes.masses * scale)
+        return mixed & (nodes.count > 2 * self.problem.min_obs) & (nodes.depth < self.depth)
+
+    def grow(self, splitter: Splitter, root_notes: tuple[float, ...], hooks: Any = None) -> Tree:
+        """Grow a tree, and apply the `cp` test."""
+        problem, test = self.problem, self.complexity_test(root_notes[ERROR])
+        tree = grow(
+            problem.sample,
+            splitter,
+            self.may_split,
+            Hooks(test, hooks),
+            problem.threads,
+            root_notes,
+        )
+        return Hooks(test).prune(tree)
+
+    def finish(self, tree: Tree, hooks: Any = None, preview: bool = False) -> Model:
+        """Label, tune and prune a grown tree."""
+        problem = self.problem
+        probabilities = problem.probabilities(tree.masses)
+        labels = problem.labels(probabilities)
+        if problem.class_th == "tuned" and not preview:  # tuned-leaves-only
+            labels[tree.is_leaf] = tuned_labels(problem, tree, probabilities, labels)
+        pruner = {"leafcut": LeafCut(), "prune": PessimisticPruner(problem, self.cf, preview)}
+        labelled = replace(tree, notes=np.column_stack([tree.notes, labels]))
+        tree = Hooks(pruner.get(problem.overfit), hooks).prune(labelled)
+        settings = {
+            "type": problem.score.name,
+            "entropy_par": problem.score.plain_arguments(),
+            **{name: getattr(problem, name) for name in ("min_obs", "cp", "class_th", "overfit")},
+            "depth": min(self.depth, len(problem.sample.X)),
+            "cf": self.cf,
+        }
+        return Model(
+            "ImbTreeEntropy",
+            replace(tree, notes=tree.notes[:, [DECISION]]),
+            problem.columns,
+            problem.classes,
+            problem.probabilities(tree.masses),
+            tree.notes[:, LABEL].astype(np.int64),
+            self.target,
+            settings,
+        )

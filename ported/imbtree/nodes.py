@@ -1,0 +1,109 @@
+"""A fitted tree as R shows it: linked nodes with names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ported.errors import InputError
+from ported.imbtree.r_text import threshold_text
+from ported.tree.arrays import Rules
+from ported.tree.frames import label_text
+from ported.tree.model import Column, Fitted, Model
+
+
+def level_list(levels: Sequence[Any], codes: list[int]) -> str:
+    """Write a set of levels as R does: (a,b)."""
+    return "(" + ",".join(label_text(levels[code]) for code in codes) + ")"
+
+
+def child_names(rules: Rules, index: int, columns: Sequence[Column]) -> tuple[str, str]:
+    """Return the names of the two children that a rule makes."""
+    column = columns[rules.column[index]]
+    if column.levels is not None:
+        left, right = (level_list(column.levels, side) for side in rules.level_sides(index))
+        return f"{column.name} = {left}", f"{column.name} = {right}"
+    text = threshold_text(float(rules.threshold[index]))
+    return f"{column.name} <= {text}", f"{column.name} >  {text}"
+
+
+@dataclass(frozen=True, repr=False)
+class TreeNode(Fitted):
+    """A node of an ImbTreeEntropy tree; the tree itself is its root. `tree$Count` is `tree.Count`.
+
+    A model's only note per node, if it has one, is the number of its decision.
+    """
+
+    model: Model
+    index: int = 0
+
+    @property
+    def name(self) -> str:
+        """The condition that leads here, or "Root" for the root."""
+        if self.index == 0:
+            return "Root"
+        parent = self.model.tree.parent[self.index]
+        names = child_names(self.model.tree.rules, parent, self.model.columns)
+        return names[int(self.index != parent + 1)]
+
+    @property
+    def Number(self) -> int:
+        """1 for the root; the children of i are 2i and 2i + 1."""
+        parents, node, turns = self.model.tree.parent, self.index, []
+        while node:
+            turns.append("0" if node == parents[node] + 1 else "1")
+            node = parents[node]
+        return int("1" + "".join(reversed(turns)), 2)
+
+    @property
+    def Count(self) -> int:
+        return int(self.model.tree.count[self.index])
+
+    @property
+    def Class(self) -> Any:
+        return self.model.classes[self.model.labels[self.index]]
+
+    @property
+    def Probability(self) -> pd.Series:
+        return pd.Series(self.model.probabilities[self.index], list(self.model.classes), copy=True)
+
+    @property
+    def Leaf(self) -> str | None:
+        """A star on a leaf, and None (R's NULL) elsewhere."""
+        return "*" if self.isLeaf else None
+
+    @property
+    def Decision(self) -> int | None:
+        """The number of the expert's decision that made this node, if one did."""
+        return int(self.model.tree.notes[self.index].sum()) or None
+
+    @property
+    def isLeaf(self) -> bool:
+        return bool(self.model.tree.is_leaf[self.index])
+
+    @property
+    def children(self) -> list[TreeNode]:
+        """The left and the right child; none for a leaf."""
+        right = int(self.model.tree.right[self.index])
+        return [] if self.isLeaf else [TreeNode(self.model, i) for i in (self.index + 1, right)]
+
+    @property
+    def parent(self) -> TreeNode | None:
+        return TreeNode(self.model, int(self.model.tree.parent[self.index])) if self.index else None
+
+    def walk(self) -> Iterator[TreeNode]:
+        """Yield this node and all below it, in pre-order."""
+        return (TreeNode(self.model, i) for i in range(self.index, self.model.tree.end[self.index]))
+
+    def to_model(self) -> Model:
+        if self.index:
+            raise InputError(f"tree must be a whole tree, not its node {self.name!r}")
+        return self.model
+
+    def __repr__(self) -> str:
+        if self.index:
+            return f"<node {self.name!r}: {self.Count} rows, class {self.Class!r}>"
+        return f"ImbTreeEntropy tree for {self.model.target}" + self._outline()

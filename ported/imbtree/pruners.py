@@ -1,0 +1,85 @@
+"""R's `cp` test and its pruning, as tree-builder hooks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ported.checks import Array
+from ported.imbtree.problem import Problem
+from ported.imbtree.splitter import ERROR
+from ported.tree.arrays import Tree
+from ported.tree.hooks import Proposals
+from ported.tree.pruning import error_ceiling, from_the_leaves
+
+LABEL = 3
+"""Where a grown tree's notes hold each node's class, for the pruners."""
+
+
+@dataclass(frozen=True)
+class ComplexityTest:
+    """A split must lower the tree's error by more than `cp` times the root's (cp-units)."""
+
+    cp: float
+    root_error: float
+    root_count: int
+    total_mass: float
+
+    def passes(self, tree_error: float, error: float, child_errors: Array) -> Array:
+        """Test splits of one node. `tree_error` cancels, but for its rounding (cp-rounding)."""
+        after = (tree_error - error) + (child_errors[..., 0] + child_errors[..., 1])
+        with np.errstate(all="ignore"):
+            gain = np.float64(tree_error) / self.root_count - after / self.root_count
+            return gain / (np.float64(self.root_error) / self.root_count) > self.cp
+
+    def ported_stop_nodes(self, nodes: Proposals) -> Array:
+        """Stop the splits that fail whatever the rounding, which depends on the order of growth."""
+        gain = nodes.notes[:, ERROR] - nodes.child_notes[:, :, ERROR].sum(axis=1)
+        return gain < self.cp * self.root_error - 1e-9 * (self.total_mass + self.root_count)
+
+    def ported_prune(self, tree: Tree) -> Array:
+        """Replay the tests depth first, as R makes them."""
+        errors, failed = tree.notes[:, ERROR], np.zeros(len(tree), bool)
+        finished, node = np.longdouble(0), 0
+        while node < len(tree):
+            with_this = finished + errors[node]
+            if not tree.is_leaf[node]:
+                children = errors[[node + 1, tree.right[node]]]
+                failed[node] = not self.passes(float(with_this), errors[node], children)
+            if tree.is_leaf[node] or failed[node]:
+                finished, node = with_this, tree.end[node]
+            else:
+                node += 1
+        return failed
+
+
+@dataclass(frozen=True)
+class LeafCut:
+    """`overfit="leafcut"`: two leaves of one class become one."""
+
+    def ported_prune(self, tree: Tree) -> Array:
+        labels = tree.notes[:, LABEL]
+        return from_the_leaves(tree, labels[tree.left] == labels[tree.right])
+
+
+@dataclass(frozen=True)
+class PessimisticPruner:
+    """`overfit="prune"`: two leaves become one if its pessimistic error is no greater."""
+
+    problem: Problem
+    cf: float
+    preview: bool = False
+
+    def ported_prune(self, tree: Tree) -> Array:
+        labels, n = tree.notes[:, LABEL].astype(np.int64), tree.count
+        right_share = self.problem.probabilities(tree.masses)[np.arange(len(tree)), labels]
+        own = error_ceiling(((1 - right_share) * n) / n, n, self.cf)
+        left, right = tree.left, tree.right
+
+        def children(left_count: Array, right_count: Array) -> Array:
+            return own[left] * left_count / n + own[right] * right_count / n
+
+        if not self.preview:
+            return from_the_leaves(tree, own <= children(n[left], n[right]))
+        by_right = own < children(n[right], n[right])  # inter-preview
+        by_left = tree.is_leaf[right] & (own < children(n[left], n[left]))
+        return from_the_leaves(tree, by_right | by_left)

@@ -1,0 +1,189 @@
+"""R's split search: its candidates' rows of numbers, and which row is best."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from ported.arithmetic import c_log, ordered_sum
+from ported.checks import Array
+from ported.criteria import SplitScore
+from ported.imbtree.level_order import level_keys
+from ported.imbtree.problem import Problem, over_thresholds
+from ported.imbtree.r_text import number_text
+from ported.tree.arrays import RIGHT, STOP, Rules
+from ported.tree.frontier import Frontier
+from ported.tree.levels import line_up_levels, with_level_sets
+from ported.tree.score_splitter import all_columns
+from ported.tree.screen import Contest
+from ported.tree.search import Search, first_best, group_starts
+from ported.tree.splits import Splits
+from ported.tree.words import rank_of
+
+LINES = (
+    *("value", "value_left", "value_right", "n_left", "n_right", "balance"),
+    *("l_class_error", "r_class_error", "l_prob_peak", "r_prob_peak"),
+)
+"""The numbers in a candidate's row, under R's names. A zero row is a cut with no rows left."""
+VALUE, MEASURES, BALANCE, ERRORS, PEAKS = 0, slice(1, 3), 5, slice(6, 8), slice(8, 10)
+
+MEASURE, ERROR, DECISION = range(3)
+"""A node's notes: its side's measure and error in the winning row, and its decision's number."""
+
+Rows = tuple[Array, Array]
+"""Cuts, and the LINES of their rows."""
+
+
+class RatioSplitter:
+    """Finds the split with the best gain ratio, as `BestSplitGlobal` does."""
+
+    needs_sorted_columns = True
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._search = Search(problem.sample, problem.score, problem.split_scale)
+        self._min_rows = max(1, math.ceil(min(problem.min_obs, len(problem.sample.X))))
+        self._unordered = np.flatnonzero(
+            [column.levels is not None and not column.ordered for column in problem.columns]
+        )
+        self._peak_thresholds = 1 / len(problem.classes) + 1e-10  # avoid-scales-peaks
+        self._label_scale = None
+        if problem.overfit == "avoid":
+            scale = 1 if problem.split_scale is None else problem.split_scale
+            with np.errstate(all="ignore"):
+                self._label_scale = np.nan_to_num(scale / problem.thresholds, nan=0, posinf=0)
+
+    def best(self, nodes: Frontier) -> Splits:
+        cuts, lines = self.best_rows(nodes)
+        return self.splits(nodes, _only((cuts, lines), cuts[2] > 0))
+
+    def offers(self, node: Frontier) -> Splits:
+        cuts, lines = self.attribute_rows(node)
+        order = np.lexsort((lines[BALANCE], -lines[VALUE]))
+        return self.splits(node, _only((cuts, lines), order[cuts[2, order] > 0]))
+
+    def best_rows(self, nodes: Frontier) -> Rows:
+        """Return the winning row of each node that has one. It may be a zero row."""
+        self._line_up(nodes)
+        cuts, lines = _best(_without_nan(self._rows(nodes, per_column=False)), per_column=False)
+        if len(nodes.sample.categorical):
+            for place in np.flatnonzero(lines[VALUE] <= 0):  # Only there can a zero row win.
+                rows = self.attribute_rows(nodes.take(cuts[0, place : place + 1]))
+                if nodes.sample.is_categorical[rows[0][1]].any() and not all_digits(rows[1]):
+                    winner, numbers = _best(rows, per_column=False)  # zero-row-competes
+                    cuts[1:, place], lines[:, place] = winner[1:, 0], numbers[:, 0]
+        return cuts, lines
+
+    def attribute_rows(self, node: Frontier) -> Rows:
+        """Return what `BestSplitLocal` gives for each attribute of one node (no-split-rows)."""
+        self._line_up(node)
+        found, numbers = self._rows(node, per_column=True)
+        width = len(self.problem.columns)
+        cuts, lines = np.zeros((3, width), np.int64), np.zeros((len(LINES), width))
+        cuts[1], cuts[2, found[1]], lines[:, found[1]] = np.arange(width), found[2], numbers
+        constant = (
+            rank_of(node.words[:-1, node.starts[0]] ^ node.words[:-1, node.stops[0] - 1]) == 0
+        )
+        return _without_nan(_only((cuts, lines), ~(constant & node.sample.is_categorical)))
+
+    def all_rows(self, node: Frontier) -> Rows:
+        """Return every admissible candidate's row that is not NaN."""
+        self._line_up(node)
+        judge, contest = partial(self._judge, node, False), Contest(self._min_rows)
+        return _without_nan(
+            self._search.run(node, all_columns(node), contest, judge, screened=False)
+        )
+
+    def splits(self, nodes: Frontier, rows: Rows) -> Splits:
+        """Turn rows into rules. A threshold is the number that its text denotes."""
+        cuts, lines = rows
+        node, column, size = cuts
+        starts, stops = nodes.starts[node], nodes.stops[node]
+        exact = nodes.values(column, starts + size - 1)
+        written = np.array([float(number_text(value)) for value in exact.tolist()])
+        divides = (nodes.values(column, starts) <= written) & (
+            written < nodes.values(column, stops - 1)
+        )
+        threshold = np.where(
+            divides, written, exact
+        )  # threshold-15-digits, threshold-empties-child
+        missing = np.where(nodes.sample.is_categorical[column], RIGHT, STOP)  # absent-goes-right
+        rules = with_level_sets(Rules.numeric(column, threshold, missing), nodes, cuts)
+        notes = np.zeros((len(node), 2, 3))
+        notes[:, :, MEASURE], notes[:, :, ERROR] = lines[MEASURES].T, lines[ERRORS].T
+        return Splits(node, rules, lines[VALUE], notes)
+
+    def _line_up(self, nodes: Frontier) -> None:
+        if len(self._unordered):
+            line_up_levels(nodes, self._unordered, self._search.scales.weigh(nodes), level_keys)
+
+    def _rows(self, nodes: Frontier, per_column: bool) -> Rows:
+        """Return columns' best rows: every column's, or at least those that could win."""
+        contest = Contest(self._min_rows, nodes.notes[:, MEASURE].copy(), self._label_scale)
+        judge, screened = (
+            partial(self._judge, nodes, True),
+            not isinstance(self.problem.score, SplitScore),
+        )
+        rows = self._search.run(nodes, all_columns(nodes), contest, judge, per_column, screened)
+        return _best(rows, per_column=True)
+
+    def _judge(
+        self, nodes: Frontier, best_only: bool, cuts: Array, left: Array, right: Array
+    ) -> Rows:
+        problem, count = self.problem, cuts.shape[1]
+        if not count:
+            return cuts, np.empty((len(LINES), 0))
+        masses = np.concatenate([left.T, right.T], axis=1).T
+        totals = ordered_sum(masses)
+        with np.errstate(all="ignore"):
+            p = masses / totals[:, None]
+            if isinstance(problem.score, SplitScore):
+                value, measures = problem.score(left, right), np.zeros((2, count))
+            else:
+                measures, sides = problem.score(p).reshape(2, count), totals.reshape(2, count)
+                shares = sides / (sides[0] + sides[1])
+                weighted, entropy = shares * measures, shares * c_log(shares)
+                gain = nodes.notes[cuts[0], MEASURE] - (weighted[0] + weighted[1])
+                value = gain / -(entropy[0] + entropy[1])  # mixed-log-ratio
+        rows = nodes.count[cuts[0]]
+        balance, kept = np.abs(0.5 - cuts[2] / rows), np.arange(count)
+        if problem.overfit == "avoid":
+            thresholds = self._peak_thresholds if problem.cost is None else problem.thresholds
+            labels = over_thresholds(p, thresholds).argmax(axis=1)  # avoid-with-cost
+            kept = np.flatnonzero(labels[:count] != labels[count:])
+        if best_only:
+            starts = group_starts(cuts[:, kept], per_column=True)
+            kept = kept[first_best(starts, value[kept], balance[kept])]
+
+        both, lines = np.concatenate([kept, kept + count]), np.zeros((len(LINES), len(kept)))
+        lines[:6] = (
+            value[kept],
+            *measures[:, kept],
+            cuts[2, kept],
+            (rows - cuts[2])[kept],
+            balance[kept],
+        )
+        if problem.cp > 0:
+            lines[ERRORS] = (totals[both] - masses[both].max(axis=1)).reshape(2, -1)
+        peaks = np.sort(p[both] / (self._peak_thresholds if problem.overfit == "avoid" else 1))
+        lines[PEAKS] = (peaks[:, -1] - (peaks[:, -2] if peaks.shape[1] > 1 else 0)).reshape(2, -1)
+        return cuts[:, kept], lines
+
+
+def all_digits(numbers: Array) -> bool:
+    """Tell whether each number is one of 0 to 9 when written with seven significant digits."""
+    return all(len(f"{number + 0.0:.7g}") == 1 for number in numbers.flat)
+
+
+def _only(rows: Rows, index: Array) -> Rows:
+    return rows[0][:, index], rows[1][:, index]
+
+
+def _best(rows: Rows, per_column: bool) -> Rows:
+    cuts, lines = rows
+    keys = np.ascontiguousarray(lines[[VALUE, BALANCE]])
+    return _only(rows, first_best(group_starts(cuts, per_column), *keys))
+
+
+def _without_nan(rows: Rows) -> Rows:
+    return _only(rows, ~np.isnan(rows[1][VALUE]))  # nan-drops-attribute

@@ -1,0 +1,99 @@
+"""The learner's stops and pruners, as tree-builder hooks.
+
+The two statistical pruners take a node's sample size to be its number of rows, whatever their
+weights, so scaling all weights or all costs changes nothing.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ported.checks import Array
+from ported.tree.arrays import Tree
+from ported.tree.hooks import Proposals
+from ported.tree.pruning import cheaper_as_leaves, chi_square, error_ceiling, from_the_leaves
+
+Risk = Callable[[Array], Array]
+"""From rows of class masses, to each one's impurity times its share of the root's mass."""
+
+
+def cheapest_classes(masses: Array, cost: Array | None) -> Array:
+    """Return the class of least expected cost for each row of masses; the first, if tied."""
+    p = masses / masses.sum(axis=1, keepdims=True)
+    if cost is None:
+        return p.argmax(axis=1)
+    expected = p @ cost
+    return (expected <= expected.min(axis=1, keepdims=True) * (1 + 1e-14)).argmax(axis=1)
+
+
+@dataclass(frozen=True)
+class LeafSize:
+    """`min_samples_leaf`, for tests, which choose their own cut."""
+
+    rows: int
+
+    def ported_stop_nodes(self, nodes: Proposals) -> Array:
+        return nodes.child_count.min(axis=1) < self.rows
+
+
+@dataclass(frozen=True)
+class LeastDecrease:
+    """`min_impurity_decrease`."""
+
+    risk: Risk
+    least: float
+
+    def ported_stop_nodes(self, nodes: Proposals) -> Array:
+        after = self.risk(nodes.child_masses[:, 0]) + self.risk(nodes.child_masses[:, 1])
+        return self.risk(nodes.masses) - after + np.finfo(float).eps < self.least
+
+
+@dataclass(frozen=True)
+class CostComplexity:
+    """`ccp_alpha`: each leaf must lower the tree's impurity by more than this."""
+
+    risk: Risk
+    alpha: float
+
+    def ported_prune(self, tree: Tree) -> Array:
+        return cheaper_as_leaves(tree, self.risk(tree.masses) + self.alpha)
+
+
+@dataclass(frozen=True)
+class Pessimistic:
+    """C4.5's pruning, in units of cost.
+
+    A leaf pays for its errors, and for as many more as the confidence bound allows, each at the
+    mean cost of wrongly predicting its class.
+    """
+
+    confidence: float
+    cost: Array | None
+
+    def ported_prune(self, tree: Tree) -> Array:
+        class_count, nodes = tree.masses.shape[1], np.arange(len(tree))
+        wrong = 1 - np.eye(class_count)
+        cost = wrong if self.cost is None else self.cost
+        labels, mass = cheapest_classes(tree.masses, self.cost), tree.masses.sum(axis=1)
+        rate = np.clip(1 - tree.masses[nodes, labels] / mass, 0, 1)
+        others = tree.masses[0][:, None] * wrong
+        price = (others * cost).sum(axis=0) / np.maximum(others.sum(axis=0), np.finfo(float).tiny)
+        unseen = mass * (error_ceiling(rate, tree.count, self.confidence) - rate) * price[labels]
+        return cheaper_as_leaves(tree, (tree.masses * cost.T[labels]).sum(axis=1) + unseen)
+
+
+@dataclass(frozen=True)
+class ChiSquare:
+    """Removes, from the leaves up, splits whose sides do not differ significantly in class."""
+
+    significance: float
+
+    def ported_prune(self, tree: Tree) -> Array:
+        from scipy.special import chdtrc
+
+        in_rows = (tree.count / tree.masses.sum(axis=1))[:, None]
+        left, right = tree.masses[tree.left] * in_rows, tree.masses[tree.right] * in_rows
+        freedom = np.maximum(np.count_nonzero(tree.masses, axis=1) - 1, 1)
+        chance = chdtrc(freedom, chi_square(left, right, tree.count))
+        return from_the_leaves(tree, chance > self.significance)

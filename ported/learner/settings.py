@@ -1,0 +1,139 @@
+"""The learner's settings, and their checks."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from ported.checks import Array, number, one_of, real_array, whole_number
+from ported.criteria import Criterion, as_criterion
+from ported.errors import InputError
+
+DEFAULT_CONFIDENCE = {"pessimistic": 0.25, "chi2": 0.05}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The parameters of `TreeClassifier`, which describes them. Each is checked as it is used."""
+
+    criterion: Any = "Shannon"
+    criterion_params: Any = None
+    max_depth: Any = None
+    min_samples_leaf: Any = 1
+    min_samples_split: Any = 2
+    min_impurity_decrease: Any = 0.0
+    max_features: Any = None
+    random_state: Any = None
+    class_weight: Any = None
+    cost: Any = None
+    ccp_alpha: Any = 0.0
+    pruning: Any = None
+    confidence: Any = None
+    hooks: Any = None
+    n_jobs: Any = None
+
+    def bound_criterion(self) -> Criterion:
+        criterion = as_criterion(self.criterion)
+        return (criterion.without_quirks or criterion).bind(self.criterion_params)
+
+    def depth_limit(self) -> float:
+        return math.inf if self.max_depth is None else whole_number(self.max_depth, "max_depth", 1)
+
+    def row_limits(self, row_count: int) -> tuple[int, int]:
+        """Return the fewest rows in a leaf, and in a node that may be split."""
+        leaf = _count(self.min_samples_leaf, "min_samples_leaf", row_count, 1)
+        split = _count(self.min_samples_split, "min_samples_split", row_count, 2)
+        return min(leaf, row_count), min(max(split, 2 * leaf), row_count + 1)
+
+    def columns_per_node(self, width: int) -> int:
+        given = self.max_features
+        if given is None:
+            return width
+        if isinstance(given, str):
+            rule = {"sqrt": math.sqrt, "log2": math.log2}[
+                one_of(given, "max_features", ("sqrt", "log2"))
+            ]
+            return max(1, int(rule(width)))
+        return min(width, _count(given, "max_features", width, 1, math.floor))
+
+    def generator(self) -> Any:
+        given = self.random_state
+        if isinstance(given, np.random.RandomState | np.random.Generator):
+            return given
+        if given is None:  # The global one, as in scikit-learn, so that numpy.random.seed works.
+            return np.random
+        return np.random.RandomState(whole_number(given, "random_state", 0, 2**32 - 1))
+
+    def pruning_confidence(self) -> float | None:
+        if self.pruning is None:
+            return None
+        default = DEFAULT_CONFIDENCE[one_of(self.pruning, "pruning", DEFAULT_CONFIDENCE)]
+        most = 0.5 if self.pruning == "pessimistic" else 1
+        level = number(
+            default if self.confidence is None else self.confidence, "confidence", 0, most
+        )
+        if level == 0:
+            raise InputError("confidence must be above 0")
+        return level
+
+    def cost_matrix(self, classes: Sequence[Any]) -> Array | None:
+        """Return the costs in the order of the classes."""
+        if self.cost is None:
+            return None
+        import pandas as pd
+
+        from ported.tree.frames import cost_matrix
+
+        cost = self.cost
+        if isinstance(cost, Mapping) and all(isinstance(row, Mapping) for row in cost.values()):
+            cost = pd.DataFrame.from_dict(dict(cost), orient="index")
+        elif not isinstance(cost, pd.DataFrame):
+            values = real_array(cost, "cost")
+            if values.shape != (len(classes),) * 2:
+                raise InputError(
+                    f"cost has shape {values.shape}, but there are {len(classes)} classes"
+                )
+            cost = pd.DataFrame(values, list(classes), list(classes))
+        return cost_matrix(cost, classes)
+
+    def row_weights(self, sample_weight: Any, codes: Array, classes: Sequence[Any]) -> Array | None:
+        """Return each row's weight times its class's, or None if all are 1."""
+        weights = None if sample_weight is None else _weights(sample_weight, "sample_weight")
+        if weights is not None and weights.shape not in ((), codes.shape):
+            raise InputError(f"sample_weight has shape {weights.shape}, for {len(codes)} rows")
+        if weights is not None:
+            weights = np.broadcast_to(weights, codes.shape)
+        if self.class_weight is not None:
+            scale = self._class_weights(np.bincount(codes, weights, len(classes)), classes)
+            weights = scale[codes] if weights is None else scale[codes] * weights
+        if weights is not None and not 0 < weights.sum() < 1e300:
+            raise InputError("the weights must not be all zero, and their sum must be below 1e300")
+        return None if weights is None or (weights == 1).all() else weights
+
+    def _class_weights(self, masses: Array, classes: Sequence[Any]) -> Array:
+        given = self.class_weight
+        if isinstance(given, Mapping):
+            # As in scikit-learn, a fold may lack a class; but a misspelt one is an error.
+            unknown = [label for label in given if label not in classes]
+            if unknown and not all(label in given for label in classes):
+                raise InputError(f"class_weight names {unknown[0]!r}, which is no class")
+            return _weights([given.get(label, 1) for label in classes], "class_weight")
+        one_of(given, "class_weight", ("balanced",))
+        return masses.sum() / (max(1, np.count_nonzero(masses)) * np.where(masses > 0, masses, 1))
+
+
+def _weights(given: Any, name: str) -> Array:
+    weights = real_array(given, name)
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError(f"{name} must be finite, and not negative")
+    return weights
+
+
+def _count(given: Any, name: str, whole: int, least: int, rounding: Any = math.ceil) -> int:
+    """Read a count, or a float that is a share of `whole`."""
+    if isinstance(given, Real) and not isinstance(given, Integral) and 0 < given <= 1:
+        return max(least, rounding(given * whole))
+    return whole_number(given, name, least)

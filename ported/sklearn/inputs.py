@@ -1,0 +1,122 @@
+"""What the tree estimators accept: arrays, and data frames with text and categorical columns."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, column_or_1d, validate_data
+
+from ported.checks import Array
+from ported.errors import InputError
+from ported.tree.model import Column, Model
+
+_FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+_MOST_DENSE_CELLS = 1 << 31
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turn scikit-learn's refusals into `InputError`, which is a `ValueError` too."""
+    try:
+        yield
+    except ValueError as error:
+        raise error if isinstance(error, InputError) else InputError(str(error)) from None
+
+
+def training_matrix(estimator: Any, X: Any) -> tuple[Array, tuple[Column, ...]]:
+    """Return X as floats, and its columns. Notes their number and names on the estimator."""
+    frame = _frame_of(X)
+    values = _numbers(X) if frame is None else frame
+    with refusing():
+        validate_data(estimator, X if hasattr(X, "columns") else values, skip_check_array=True)
+    names = getattr(estimator, "feature_names_in_", [f"x{i}" for i in range(values.shape[1])])
+    if frame is None:
+        return values, tuple(map(Column, names))
+    from ported.tree import frames
+
+    series = [frame.iloc[:, i] for i in range(frame.shape[1])]
+    columns = tuple(map(frames.describe, series, names))
+    return frames.matrix(series, columns), columns
+
+
+def prediction_matrix(estimator: Any, X: Any, model: Model) -> Array:
+    """Return X as the model's tree reads it, after checking its columns against training."""
+    frame = _frame_of(X, force=any(column.levels is not None for column in model.columns))
+    values = _numbers(X) if frame is None else frame
+    named = hasattr(X, "columns")
+    if named or hasattr(estimator, "feature_names_in_") or values.shape[1] != len(model.columns):
+        with refusing():
+            validate_data(estimator, X if named else values, reset=False, skip_check_array=True)
+    if frame is None:
+        return values
+    from ported.tree import frames
+
+    return frames.matrix_for(model, frame.set_axis([c.name for c in model.columns], axis=1), "X")
+
+
+def class_codes(y: Any, row_count: int) -> tuple[Array, Array]:
+    """Return the sorted classes, and each row's index among them."""
+    if y is None:
+        raise InputError("a classifier requires y to be passed, but the target y is None")
+    with refusing():
+        labels = y if type(y) is np.ndarray and y.ndim == 1 else column_or_1d(y, warn=True)
+        if len(labels) != row_count:
+            raise InputError(f"X has {row_count} rows, but y has {len(labels)}")
+        if labels.dtype.kind in "iu" and labels.min() >= 0 and labels.max() < row_count:
+            present = np.bincount(labels.astype(np.int64, copy=False)) > 0  # Quicker than sorting.
+            return present.nonzero()[0].astype(labels.dtype), (present.cumsum() - 1)[labels]
+        if labels.dtype.kind == "O":
+            return _object_codes(labels)
+        classes, codes = np.unique(labels, return_inverse=True)
+        if classes.dtype.kind not in "biuU":
+            check_array(labels, ensure_2d=False, dtype=None, input_name="y")
+            check_classification_targets(labels)
+    return classes, codes
+
+
+def _object_codes(labels: Array) -> tuple[Array, Array]:
+    import pandas as pd
+
+    codes, found = pd.factorize(labels)
+    if codes.min() < 0:
+        raise InputError(f"y has a missing value (NaN or None) in row {codes.argmin()}")
+    if not all(isinstance(label, str) for label in found):
+        raise InputError("Unknown label type: y has dtype object, so every label must be a string")
+    order = found.argsort()
+    return found[order], order.argsort()[codes]
+
+
+def _frame_of(X: Any, force: bool = False) -> Any:
+    """Return X as a pandas frame if it is to be read column by column, and otherwise None."""
+    pandas = sys.modules.get("pandas")
+    if pandas is not None and isinstance(X, pandas.DataFrame):
+        is_plain = all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in X.dtypes)
+        return None if X.empty or (is_plain and not force) else X
+    if isinstance(X, list) or (hasattr(X, "columns") and hasattr(X, "to_numpy")):
+        with refusing():
+            cells = np.asarray(X)
+        X = np.array(X, object) if cells.dtype.kind == "U" else cells
+    if not (isinstance(X, np.ndarray) and X.ndim == 2 and X.size):
+        return None
+    has_text = X.dtype.kind == "U" or (
+        X.dtype == object and any(isinstance(x, str) for x in X.flat)
+    )
+    if not (force or has_text):
+        return None
+    import pandas as pd
+
+    return pd.DataFrame(X).infer_objects()
+
+
+def _numbers(X: Any) -> Array:
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in _FLOATS:
+        return X
+    if hasattr(X, "toarray"):
+        if np.prod(X.shape, dtype=float) > _MOST_DENSE_CELLS:
+            raise InputError(f"sparse X is made dense, which allows {_MOST_DENSE_CELLS:,} cells")
+        X = X.toarray()
+    with refusing():
+        return check_array(X, dtype=list(_FLOATS), ensure_all_finite=False, input_name="X")

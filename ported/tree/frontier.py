@@ -1,0 +1,124 @@
+"""The nodes that are being split together, and their rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ported.checks import Array
+from ported.threads import Workers
+from ported.tree.sample import Sample
+from ported.tree.words import partition, row_of, sort_columns, unranked
+
+_CELLS_WORTH_A_THREAD = 60_000
+
+
+def shares(length: int, cells: int, workers: Workers) -> list[range]:
+    """Divide `range(length)` among as many threads as so many cells of work can keep busy."""
+    count = min(workers.count, length, cells // _CELLS_WORTH_A_THREAD)
+    if count <= 1:
+        return [range(length)]
+    return [range(a, b) for a, b in pairwise(length * i // count for i in range(count + 1))]
+
+
+@dataclass(eq=False, slots=True)
+class Frontier:
+    """Nodes of one depth. Node i owns `words[:, starts[i]:stops[i]]`.
+
+    `words` has a line per sorted column, if the columns are sorted at all, and a last line that
+    lists each node's rows in their first order.
+    """
+
+    sample: Sample
+    words: Array
+    workers: Workers
+    depth: int
+    starts: Array
+    stops: Array
+    ids: Array
+    """The nodes' numbers, in order of creation."""
+    masses: Array
+    notes: Array
+
+    @staticmethod
+    def root(
+        sample: Sample,
+        workers: Workers | None = None,
+        notes: tuple[float, ...] = (),
+        sort: bool = True,
+    ) -> Frontier:
+        """Return the frontier that has every row in one node."""
+        (row_count, column_count), weights = sample.X.shape, sample.weights
+        workers = workers or Workers(1)
+        words = np.empty((column_count * sort + 1, row_count), np.int64)
+        # Lightest first, so that sums of weights do not depend on the order of the rows.
+        rows = np.arange(row_count) if weights is None else np.argsort(weights, kind="stable")
+        words[-1] = unranked(rows, sample.classes)
+        if sort:
+            workers.map(
+                lambda part: sort_columns(
+                    sample.X, sample.classes, sample.class_count, words, part
+                ),
+                shares(column_count, 4 * sample.X.size, workers),
+            )
+        in_order = None if weights is None else weights[rows]
+        masses = np.bincount(sample.classes[rows], in_order, sample.class_count)
+        return Frontier(
+            sample,
+            words,
+            workers,
+            depth=0,
+            starts=np.zeros(1, np.int64),
+            stops=np.full(1, row_count),
+            ids=np.zeros(1, np.int64),
+            masses=masses.astype(np.float64)[None],
+            notes=np.array([notes], np.float64),
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def count(self) -> Array:
+        """Rows per node."""
+        return self.stops - self.starts
+
+    def rows(self, node: int) -> Array:
+        """Return one node's rows."""
+        return row_of(self.words[-1, self.starts[node] : self.stops[node]])
+
+    def take(self, index: Array) -> Frontier:
+        """Return the frontier of the nodes at `index`."""
+        starts, stops, ids = self.starts[index], self.stops[index], self.ids[index]
+        masses, notes = self.masses.take(index, axis=0), self.notes.take(index, axis=0)
+        return Frontier(
+            self.sample, self.words, self.workers, self.depth, starts, stops, ids, masses, notes
+        )
+
+    def column_shares(self) -> list[range]:
+        """Divide the columns among threads."""
+        width = self.sample.X.shape[1]
+        return shares(width, width * int(self.count.sum()), self.workers)
+
+    def stretches(self, nodes: Array, columns: Array) -> tuple[Array, Array]:
+        """Return where each node's part of each column starts and stops in `words.ravel()`."""
+        offsets = columns * self.words.shape[1]
+        return offsets + self.starts[nodes], offsets + self.stops[nodes]
+
+    def values(self, columns: Array, places: Array) -> Array:
+        """Return the values at these places of the sorted columns."""
+        return self.sample.X[row_of(self.words[columns, places]), columns].astype(np.float64)
+
+    def partition(self, nodes: Array, sides: Array) -> None:
+        """In these nodes, put the rows of side 0 before those of side 1, in every line."""
+        starts, stops = self.starts[nodes], self.stops[nodes]
+        counts = stops - starts
+        longest, lines = int(counts.max()), len(self.words)
+        self.workers.map(
+            lambda part: partition(
+                self.words, part.start, part.stop, starts, stops, sides, np.empty(longest, np.int64)
+            ),
+            shares(lines, lines * int(counts.sum()) // 2, self.workers),
+        )

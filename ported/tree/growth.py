@@ -1,0 +1,136 @@
+"""Growing a tree, a level at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ported.checks import Array
+from ported.threads import Workers
+from ported.tree.arrays import LEAF, NO_RULE, Rules, Tree
+from ported.tree.frontier import Frontier
+from ported.tree.hooks import Hooks, Proposals
+from ported.tree.routing import divide
+from ported.tree.sample import Sample
+from ported.tree.splits import Splits, Splitter
+
+MaySplit = Callable[[Frontier], Array]
+"""A learner's limits: which of these nodes it will try to split."""
+
+
+def is_mixed(masses: Array) -> Array:
+    """Tell which nodes hold more than one class."""
+    return np.count_nonzero(masses, axis=-1) > 1
+
+
+def grow(
+    sample: Sample,
+    splitter: Splitter,
+    may_split: MaySplit,
+    hooks: Hooks,
+    threads: int = 1,
+    root_notes: tuple[float, ...] = (),
+) -> Tree:
+    """Return the unpruned tree. A split that leaves a side empty makes its node a leaf."""
+    with Workers(threads) as workers:
+        root = Frontier.root(sample, workers, root_notes, splitter.needs_sorted_columns)
+        record = _split_all(root, splitter, may_split, hooks)
+        del root  # The sorted columns are as large as the data.
+    return record.tree()
+
+
+def _split_all(root: Frontier, splitter: Splitter, may_split: MaySplit, hooks: Hooks) -> "_Record":
+    record, sides = _Record(root), np.empty(len(root.sample.X), np.uint8)
+    waiting = [root] if may_split(root)[0] else []
+    while waiting:
+        nodes = waiting.pop()
+        splits = hooks.choose(nodes, splitter.offers(nodes)) if hooks.chooses else None
+        splits = splitter.best(nodes) if splits is None else splits
+        children, parents = _make_children(nodes, splits, hooks, sides, record)
+        wanted = may_split(children).nonzero()[0]
+        if len(wanted):
+            needed = np.zeros(len(parents), bool)
+            needed[wanted >> 1] = True
+            nodes.partition(parents[needed], sides)
+            batches = wanted[::-1, None] if hooks.chooses else [wanted]
+            waiting += [children.take(batch) for batch in batches]
+        if hooks.watches and waiting:
+            left_to_do = sum(map(_work, waiting)) / _work(root)
+            hooks.report(1 - left_to_do, record.node_count)
+    hooks.report(1.0, record.node_count)
+    return record
+
+
+def _work(nodes: Frontier) -> float:
+    return float((nodes.count * np.log(nodes.count + 1)).sum())
+
+
+class _Record:
+    """The nodes made so far. A split's children get the next two numbers."""
+
+    def __init__(self, root: Frontier) -> None:
+        self.node_count = 1
+        self._nodes = [(root.count, root.masses, root.notes)]
+        self._parents: list[Array] = []
+        self._rules: list[Rules] = []
+
+    def add(self, parents: Array, rules: Rules, children: Frontier) -> None:
+        self.node_count += len(children)
+        self._nodes.append((children.count, children.masses, children.notes))
+        self._parents.append(parents)
+        self._rules.append(rules)
+
+    def tree(self) -> Tree:
+        """Renumber the nodes in pre-order."""
+        sizes, stop = np.ones(self.node_count, np.int64), self.node_count
+        for parents in reversed(self._parents):
+            start = stop - 2 * len(parents)
+            sizes[parents] += sizes[start:stop:2] + sizes[start + 1 : stop : 2]
+            stop = start
+        places, start = np.zeros(self.node_count, np.int64), 1
+        for parents in self._parents:
+            stop = start + 2 * len(parents)
+            places[start:stop:2] = left = places[parents] + 1
+            places[start + 1 : stop : 2] = left + sizes[start:stop:2]
+            start = stop
+        inner = places[np.concatenate([np.empty(0, np.int64), *self._parents])]
+        rule_index, right = np.full(self.node_count, len(inner)), np.full(self.node_count, LEAF)
+        rule_index[inner], right[inner] = np.arange(len(inner)), places[2::2]
+        order = np.empty_like(places)
+        order[places] = np.arange(self.node_count)
+        fields = (
+            np.concatenate(each).take(order, axis=0) for each in zip(*self._nodes, strict=True)
+        )
+        return Tree(Rules.join([*self._rules, NO_RULE]).take(rule_index), right, *fields)
+
+
+def _make_children(
+    nodes: Frontier, splits: Splits, hooks: Hooks, sides: Array, record: _Record
+) -> tuple[Frontier, Array]:
+    """Make the splits that no hook stops. Returns the children, in pairs, and their parents."""
+    counts, masses = divide(nodes, splits.node, splits.rules, sides)
+    made = np.logical_and(counts[:, 0], counts[:, 1])
+    if hooks.stops and made.any():
+        index, at = made.nonzero()[0], splits.node[made]
+        own = (nodes.depth, nodes.count[at], nodes.masses[at], nodes.notes[at])
+        rule = (splits.rules.column[index], splits.rules.threshold[index])
+        theirs = (counts[index], masses[index], splits.notes[index])
+        made[index] = ~hooks.stop(Proposals(*own, *rule, *theirs))
+    if not made.all():
+        splits, counts, masses = splits.take(made.nonzero()[0]), counts[made], masses[made]
+
+    child_count = 2 * len(splits)
+    starts = nodes.starts[splits.node].repeat(2)
+    starts[1::2] += counts[:, 0]
+    children = Frontier(
+        nodes.sample,
+        nodes.words,
+        nodes.workers,
+        nodes.depth + 1,
+        starts,
+        starts + counts.ravel(),
+        np.arange(record.node_count, record.node_count + child_count),
+        masses.reshape(child_count, masses.shape[2]),
+        splits.notes.reshape(child_count, splits.notes.shape[2]),
+    )
+    record.add(nodes.ids[splits.node], splits.rules, children)
+    return children, splits.node

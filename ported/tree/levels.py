@@ -1,0 +1,162 @@
+"""Categorical columns. Once a node's levels are lined up, its cuts are those of any column."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ported.checks import Array
+from ported.compiled import kernel
+from ported.tree.arrays import LEFT, RIGHT, Rules
+from ported.tree.frontier import Frontier
+from ported.tree.weighing import Weighed
+from ported.tree.words import MAX_ROWS, class_of, gather_runs, rank_of, row_of
+
+LevelKeys = Callable[[Array, Array, Array], Array]
+"""Gives keys to sort levels by. It takes their class masses, a row per level of each node; the
+bounds of each node's rows; and the levels' ranks, which rise with their codes."""
+
+_TABLE_CELLS = 1 << 21
+_POWER_ITERATIONS = 24
+
+
+def line_up_levels(nodes: Frontier, columns: Array, weighed: Weighed, keys: LevelKeys) -> None:
+    """Reorder the levels of these columns in every node by their keys, ties by their codes."""
+    cells, class_count = nodes.words.ravel(), nodes.sample.class_count
+    node, column = np.tile(np.arange(len(nodes)), len(columns)), columns.repeat(len(nodes))
+    starts, stops = nodes.stretches(node, column)
+
+    def line_up(part: slice) -> None:
+        bounds, run_starts, run_stops = _runs(cells, starts[part], stops[part])
+        table = _run_masses(cells, weighed.weights, run_starts, run_stops, class_count)
+        ranks = rank_of(cells[run_starts]) & MAX_ROWS
+        order = _order_within(bounds, keys(table, bounds, ranks), ranks)
+        spare = np.empty(int(nodes.count.max()), np.int64)
+        gather_runs(cells, starts[part], stops[part], run_starts[order], run_stops[order], spare)
+
+    rows_before = np.cumsum(stops - starts)
+    rows_per_part = min(_TABLE_CELLS // class_count, 1 << 17)
+    edges = [0, *(np.flatnonzero(np.diff(rows_before // rows_per_part)) + 1).tolist(), None]
+    nodes.workers.map(line_up, map(slice, edges[:-1], edges[1:]))
+
+
+def with_level_sets(rules: Rules, nodes: Frontier, cuts: Array) -> Rules:
+    """Give the rules of cuts in categorical columns the levels on each side of the cut."""
+    if not len(nodes.sample.categorical):
+        return rules
+    index = np.flatnonzero(nodes.sample.is_categorical[cuts[1]])
+    node, column, size = cuts[:, index]
+    cells, (starts, stops) = nodes.words.ravel(), nodes.stretches(node, column)
+    bounds, run_starts, _ = _runs(cells, starts, stops)
+    owner = np.arange(len(index)).repeat(np.diff(bounds))
+    codes = nodes.sample.X[row_of(cells[run_starts]), column[owner]]
+    on_left = run_starts < (starts + size)[owner]
+    left_counts = np.bincount(owner[on_left], minlength=len(index))
+    places = np.arange(len(owner)) - (bounds[:-1] + left_counts)[owner]
+
+    absent, missing, threshold = np.isnan(codes), rules.missing.copy(), rules.threshold.copy()
+    missing[index[owner[absent]]] = np.where(on_left[absent], LEFT, RIGHT)
+    threshold[index] = 0
+    listed = np.lexsort((codes, owner))
+    listed = listed[~absent[listed]]
+    return replace(
+        rules,
+        threshold=threshold,
+        missing=missing,
+        level_count=np.bincount(index[owner[listed]], minlength=cuts.shape[1]),
+        levels=codes[listed].astype(np.int64),
+        places=places[listed],
+    )
+
+
+@kernel
+def _runs(cells: Array, starts: Array, stops: Array) -> tuple[Array, Array, Array]:
+    """Find the runs of one level in each stretch: their bounds by stretch, starts and stops."""
+    room = 0
+    for stretch in range(len(starts)):
+        room += stops[stretch] - starts[stretch]
+    bounds, edges = np.zeros(len(starts) + 1, np.int64), np.empty((2, room + 1), np.int64)
+    count = 0
+    for stretch in range(len(starts)):
+        edges[0, count] = starts[stretch]
+        for i in range(np.uint64(starts[stretch] + 1), np.uint64(stops[stretch])):
+            edges[1, np.uint64(count)] = edges[0, np.uint64(count + 1)] = i
+            count += rank_of(cells[i] ^ cells[i - np.uint64(1)]) != 0
+        edges[1, count] = stops[stretch]
+        count += 1
+        bounds[stretch + 1] = count
+    return bounds, edges[0, :count], edges[1, :count]
+
+
+@kernel
+def _run_masses(
+    cells: Array, weights: Array | None, starts: Array, stops: Array, class_count: int
+) -> Array:
+    table = np.zeros((len(starts), class_count))
+    for run in range(len(starts)):
+        for i in range(np.uint64(starts[run]), np.uint64(stops[run])):
+            table[run, class_of(cells[i])] += 1 if weights is None else weights[row_of(cells[i])]
+    return table
+
+
+@kernel
+def _order_within(bounds: Array, keys: Array, ranks: Array) -> Array:
+    """Shell-sort each group by key and rank; NumPy cannot sort many short groups in one call."""
+    order = np.arange(len(keys))
+    for group in range(len(bounds) - 1):
+        first, gap = bounds[group], bounds[group + 1] - bounds[group]
+        while gap > 1:
+            gap = gap // 3 | 1
+            for i in range(first + gap, bounds[group + 1]):
+                run, place = order[i], i
+                while place - gap >= first:
+                    other = order[place - gap]
+                    if (keys[other], ranks[other]) < (keys[run], ranks[run]):
+                        break
+                    order[place], place = other, place - gap
+                order[place] = run
+    return order
+
+
+@kernel
+def principal_keys(table: Array, bounds: Array, ranks: Array) -> Array:
+    """Score levels on the first principal component of their class proportions.
+
+    With two classes that is one class's rate, an order in which the best subset is a prefix
+    (Breiman et al. 1984); with more it is the heuristic of Coppersmith, Hong and Hosking (1999).
+    """
+    keys, masses, width = np.zeros(len(table)), np.zeros(len(table)), table.shape[1]
+    means, axis, turned = np.empty(width), np.empty(width), np.empty(width)
+    present = np.empty(width, np.uint64)
+    for group in range(len(bounds) - 1):
+        first, last = np.uint64(bounds[group]), np.uint64(bounds[group + 1])
+        count, total = 0, 0.0
+        for j in range(width):
+            mass = 0.0
+            for run in range(first, last):
+                mass += table[run, j]
+                masses[run] += table[run, j]
+            present[count], means[count] = j, mass
+            count, total = count + (mass > 0), total + mass
+        for j in range(count):
+            means[j] /= total
+            axis[j] = j if count <= 2 else math.sin(1.0 + j * j)  # Any start without a pattern.
+        for turns_left in range(_POWER_ITERATIONS if count > 2 else 0, -1, -1):
+            centre = longest = 0.0
+            for j in range(count):
+                centre, turned[j] = centre + means[j] * axis[j], 0.0
+            for run in range(first, last):
+                along = 0.0
+                for j in range(count):
+                    along += table[run, present[j]] * axis[j]
+                keys[run] = along / masses[run]
+                for j in range(count if turns_left else 0):
+                    turned[j] += table[run, present[j]] * (keys[run] - centre)
+            for j in range(count):
+                longest = max(longest, abs(turned[j]))
+            if longest == 0:
+                break
+            for j in range(count):
+                axis[j] = turned[j] / longest
+    return keys

@@ -1,0 +1,114 @@
+"""Splitting by a test on a node's rows.
+
+A test sees only complete numbers. A categorical column shows each level's place in the node's
+line-up, and a missing number is replaced by the column's mean in the node and goes that way.
+"""
+
+import numpy as np
+
+from ported.checks import Array
+from ported.criteria import NoSplit, RowTest
+from ported.errors import InputError
+from ported.tree.arrays import LEFT, RIGHT, STOP, Rules
+from ported.tree.frontier import Frontier
+from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
+from ported.tree.sample import Sample
+from ported.tree.score_splitter import ColumnChoice
+from ported.tree.splits import Splits
+from ported.tree.weighing import Scales
+from ported.tree.words import rank_of, row_of
+
+
+class RowSplitter:
+    """Asks a test for each node's column and threshold."""
+
+    def __init__(
+        self, sample: Sample, test: RowTest, choose_columns: ColumnChoice | None = None
+    ) -> None:
+        self._test = test
+        self._choose_columns = choose_columns
+        self._scales = Scales(sample.weights, len(sample.X))
+        if not (self._scales.is_whole or test.takes_weights):
+            raise InputError(
+                f"criterion {test.name!r} has no argument `weights`, so weights must be whole"
+            )
+        self._has_gaps = bool(np.isnan(sample.X).any())
+        plain = not (self._has_gaps or len(sample.categorical) or choose_columns)
+        self._on_frontier = test.on_frontier if plain and sample.weights is None else None
+        self.needs_sorted_columns = bool(
+            self._on_frontier or len(sample.categorical) or choose_columns
+        )
+
+    def best(self, nodes: Frontier) -> Splits:
+        if self._on_frontier is not None:
+            columns, thresholds = self._test.call(self._on_frontier, nodes)
+            rules = Rules.numeric(columns, thresholds)
+            return Splits.without_notes(np.arange(len(nodes)), rules, np.zeros(len(nodes)))
+
+        usable = self._choose_columns(nodes) if self._choose_columns else None
+        if len(nodes.sample.categorical):
+            weighed = self._scales.weigh(nodes)
+            line_up_levels(nodes, nodes.sample.categorical, weighed, principal_keys)
+        found = [self._ask(nodes, node, usable) for node in range(len(nodes))]
+        table = np.array([each for each in found if each is not None]).reshape(-1, 5)
+        cuts = np.ascontiguousarray(table[:, :3].T, np.int64)
+        rules = Rules.numeric(cuts[1], table[:, 3].copy(), table[:, 4].astype(np.int8))
+        return Splits.without_notes(
+            cuts[0], with_level_sets(rules, nodes, cuts), np.zeros(len(table))
+        )
+
+    offers = best
+
+    def _ask(self, nodes: Frontier, node: int, usable: Array | None) -> tuple[float, ...] | None:
+        """Return the node, column, rows on the left, threshold and side for missing values."""
+        sample, rows = nodes.sample, nodes.rows(node)
+        X = sample.X[rows].astype(np.float64, copy=False)
+        weights = None if sample.weights is None else sample.weights[rows]
+        _write_level_places(X, rows, nodes, node)
+        stand_ins = _fill_gaps(X, weights) if self._has_gaps else {}
+        columns = None if usable is None else usable[node].nonzero()[0]
+        if columns is not None and not len(columns):
+            return None
+        try:
+            shown = X if columns is None else X.take(columns, axis=1)
+            _, idx, threshold = self._run_test(shown, sample.classes[rows], weights)
+        except NoSplit:
+            return None
+        column = idx - 1 if columns is None else columns[idx - 1]
+        size = np.count_nonzero(X[:, column] <= threshold)
+        if size in (0, len(X)):
+            return None
+        if column not in stand_ins:
+            return node, column, size, threshold, STOP
+        return node, column, size, threshold, LEFT if stand_ins[column] <= threshold else RIGHT
+
+    def _run_test(
+        self, X: Array, classes: Array, weights: Array | None
+    ) -> tuple[object, int, float]:
+        X.flags.writeable = False
+        if weights is None:
+            return self._test(X, classes)
+        if self._test.takes_weights:
+            return self._test(X, classes, weights=weights)
+        repeats = weights.astype(np.int64)
+        return self._test(X.repeat(repeats, axis=0), classes.repeat(repeats))
+
+
+def _write_level_places(X: Array, rows: Array, nodes: Frontier, node: int) -> None:
+    if len(nodes.sample.categorical):
+        by_row = np.argsort(rows)
+        for column in nodes.sample.categorical:
+            words = nodes.words[column, nodes.starts[node] : nodes.stops[node]]
+            places = np.concatenate([[0], np.cumsum(np.diff(rank_of(words)) != 0)])
+            X[by_row, column] = places[np.argsort(row_of(words))]
+
+
+def _fill_gaps(X: Array, weights: Array | None) -> dict[int, float]:
+    """Replace NaN by its column's mean, and return those means by column."""
+    gaps, stand_ins = np.isnan(X), {}
+    for column in gaps.any(axis=0).nonzero()[0].tolist():
+        known = np.isfinite(X[:, column])
+        shares = None if weights is None else weights[known]
+        mean = np.average(X[known, column], weights=shares) if known.any() else 0.0
+        X[gaps[:, column], column] = stand_ins[column] = mean
+    return stand_ins

@@ -1,0 +1,60 @@
+"""The training data of one fit."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ported.checks import Array
+from ported.errors import InputError
+from ported.tree.words import MAX_CLASSES, MAX_ROWS
+
+
+def kernel_matrix(X: Array) -> Array:
+    """Return a read-only view in one of the few layouts that kernels are compiled for."""
+    if not (X.flags.c_contiguous or X.flags.f_contiguous) or not X.flags.aligned:
+        X = X.copy()
+    view = X.view(np.ndarray)
+    view.flags.writeable = False
+    return view
+
+
+def check_size(row_count: int, class_count: int) -> None:
+    """Refuse what does not fit in a word."""
+    if row_count > MAX_ROWS:
+        raise InputError(f"the data has {row_count:,} rows; the limit is {MAX_ROWS:,}")
+    if class_count > MAX_CLASSES:
+        raise InputError(f"the target has {class_count:,} classes; the limit is {MAX_CLASSES:,}")
+
+
+@dataclass(eq=False)
+class Sample:
+    """Rows to learn from. The caller has checked them; only the engine's limits are checked."""
+
+    X: Array
+    """Floats, rows by columns. A categorical column holds level codes. NaN is missing."""
+    classes: Array
+    """Each row's class, from 0."""
+    class_count: int
+    weights: Array | None = None
+    """Each row's positive weight; None for all 1."""
+    categorical: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    """The columns that are split by sets of levels."""
+
+    def __post_init__(self) -> None:
+        check_size(len(self.X), self.class_count)
+        self.X = kernel_matrix(self.X)
+        self.classes = np.array(self.classes, np.int64)
+        if self.weights is not None:
+            self.weights = np.array(self.weights, np.float64)
+
+    @cached_property
+    def is_categorical(self) -> Array:
+        flags = np.zeros(self.X.shape[1], bool)
+        flags[self.categorical] = True
+        return flags
+
+    def take(self, rows: Array) -> "Sample":
+        """Return the sample of these rows alone."""
+        weights = None if self.weights is None else self.weights[rows]
+        return Sample(self.X[rows], self.classes[rows], self.class_count, weights, self.categorical)

@@ -1,0 +1,160 @@
+"""Splitting by a score, without any original's quirks.
+
+Scores that agree to about 12 digits are tied. The lowest column wins a tie, then the lowest
+threshold, then sending missing values right.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ported.checks import Array
+from ported.criteria import Score, ShannonForm, SplitScore
+from ported.tree.arrays import LEFT, RIGHT, STOP, Rules
+from ported.tree.frontier import Frontier
+from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
+from ported.tree.sample import Sample
+from ported.tree.screen import Contest
+from ported.tree.search import Search, first_best, group_starts
+from ported.tree.splits import Splits
+from ported.tree.words import gather_runs, is_missing, missing_starts
+
+ColumnChoice = Callable[[Frontier], Array]
+"""Which columns each node may use: booleans, nodes by columns."""
+
+_IGNORED_BITS = 12
+
+
+def all_columns(nodes: Frontier) -> Array:
+    """Let every node use every column."""
+    return np.ones((len(nodes), nodes.sample.X.shape[1]), bool)
+
+
+class ScoreSplitter:
+    """Finds the cut with the best score, and puts the threshold midway between its neighbours."""
+
+    needs_sorted_columns = True
+
+    def __init__(
+        self,
+        sample: Sample,
+        score: Score,
+        min_rows: int = 1,
+        choose_columns: ColumnChoice = all_columns,
+    ) -> None:
+        self._score = score
+        self._search = Search(sample, score)
+        self._contest = Contest(min_rows)
+        self._choose_columns = choose_columns
+        self._columns_with_gaps: Array | None = None
+        screen = self._search.screen
+        # The sweep computes Shannon's entropy itself, well enough to need no second opinion.
+        self._decider = screen if screen is not None and screen.form == ShannonForm() else None
+
+    def best(self, nodes: Frontier) -> Splits:
+        return self._splits(nodes, per_column=False)
+
+    def offers(self, node: Frontier) -> Splits:
+        splits = self._splits(node, per_column=True)
+        return splits.take(np.argsort(-_blunted(splits.score), kind="stable"))
+
+    def _splits(self, nodes: Frontier, per_column: bool) -> Splits:
+        sample, usable = nodes.sample, self._choose_columns(nodes)
+        if self._columns_with_gaps is None:  # This is the root, whose missing values are last.
+            gaps = is_missing(nodes.words[:-1, -1]) & ~sample.is_categorical
+            self._columns_with_gaps = gaps.nonzero()[0]
+        if len(sample.categorical):
+            weighed = self._search.scales.weigh(nodes)
+            line_up_levels(nodes, sample.categorical, weighed, principal_keys)
+        cuts, scores = self._best_cuts(nodes, usable, per_column)
+        rules = with_level_sets(_rules(nodes, cuts, missing_first=False), nodes, cuts)
+        if len(self._columns_with_gaps):
+            others = self._with_missing_left(nodes, usable, per_column, self._columns_with_gaps)
+            cuts, scores = np.hstack([cuts, others[0]]), np.hstack([scores, others[1]])
+            rules = Rules.join([rules, others[2]])
+            order = np.lexsort((rules.threshold, cuts[1], cuts[0]))
+            best = order[_first_best(cuts[:, order], _blunted(scores[order]), per_column)]
+            cuts, scores, rules = cuts[:, best], scores[best], rules.take(best)
+        return Splits.without_notes(cuts[0], rules, scores)
+
+    def _with_missing_left(
+        self, nodes: Frontier, usable: Array, per_column: bool, columns: Array
+    ) -> tuple[Array, Array, Rules]:
+        """Search again, with the missing values moved from the end of their columns to the start."""
+        has_gaps = np.zeros_like(usable)
+        has_gaps[:, columns] = is_missing(nodes.words[columns, nodes.stops[:, None] - 1])
+        has_gaps &= usable
+        cells, (starts, stops) = nodes.words.ravel(), nodes.stretches(*has_gaps.nonzero())
+        middles, spare = missing_starts(cells, starts, stops), np.empty(nodes.count.max(), np.int64)
+
+        def rotate(firsts: Array) -> None:
+            runs = np.stack([firsts, starts], 1).ravel(), np.stack([stops, firsts], 1).ravel()
+            gather_runs(cells, starts, stops, *runs, spare)
+
+        rotate(middles)
+        cuts, scores = self._best_cuts(nodes, has_gaps, per_column)
+        rules = _rules(nodes, cuts, missing_first=True)
+        rotate(starts + stops - middles)
+        # Missing values alone on the left is a split that the first search had, mirrored.
+        new = (~np.isnan(rules.threshold)).nonzero()[0]
+        return cuts[:, new], scores[new], rules.take(new)
+
+    def _best_cuts(self, nodes: Frontier, usable: Array, per_column: bool) -> tuple[Array, Array]:
+        if self._decider is not None:
+            cuts, scores = self._decider.contenders(nodes, usable, self._contest, per_column, True)
+            best = group_starts(cuts, per_column)
+            return cuts.take(best, axis=1), scores[best]
+
+        def judge(cuts: Array, left: Array, right: Array) -> tuple[Array, Array]:
+            scores = _blunted(self._exact_scores(left, right)) if len(left) else np.empty(0)
+            best = _first_best(cuts, scores, per_column=True)
+            return cuts[:, best], scores[None, best]
+
+        cuts, (scores,) = self._search.run(nodes, usable, self._contest, judge, per_column)
+        best = _first_best(cuts, scores, per_column)
+        best = best[scores[best] > -np.inf]
+        return cuts[:, best], scores[best]
+
+    def _exact_scores(self, left: Array, right: Array) -> Array:
+        if isinstance(self._score, SplitScore):
+            scores = self._score(left, right)
+        else:
+            left_mass, right_mass = left.sum(axis=1), right.sum(axis=1)
+            left /= left_mass[:, None]
+            right /= right_mass[:, None]
+            with np.errstate(all="ignore"):
+                impurity = left_mass * self._score(left) + right_mass * self._score(right)
+            scores = impurity / -(left_mass + right_mass)
+        if np.isnan(scores).any():
+            raise self._score.broke("returned NaN; check how it treats a class with no rows")
+        return scores
+
+
+def _blunted(scores: Array) -> Array:
+    """Round off the last bits, so that scores which are equal on paper tie."""
+    bits = np.ascontiguousarray(scores).view(np.int64) + (1 << (_IGNORED_BITS - 1))
+    bits &= -1 << _IGNORED_BITS
+    return bits.view(np.float64)
+
+
+def _first_best(cuts: Array, scores: Array, per_column: bool) -> Array:
+    return first_best(group_starts(cuts, per_column), scores, scores)
+
+
+def _rules(nodes: Frontier, cuts: Array, missing_first: bool) -> Rules:
+    """Return numeric rules. Where a node has no missing value, the rule is left to STOP one."""
+    node, column, size = cuts
+    place = nodes.starts[node] + size
+    below, above = nodes.values(column, place - 1), nodes.values(column, place)
+    with np.errstate(invalid="ignore"):
+        middle = below / 2 + above / 2
+    # Between adjacent doubles the middle can round up; beside an infinity it is of no use.
+    threshold = np.where((below <= middle) & (middle < above), middle, below)
+    if missing_first:
+        return Rules.numeric(column, threshold, LEFT)
+    threshold[np.isnan(above)] = np.inf
+    seen = (
+        is_missing(nodes.words[column, nodes.stops[node] - 1])
+        & ~nodes.sample.is_categorical[column]
+    )
+    return Rules.numeric(column, threshold, np.where(seen, RIGHT, STOP))

@@ -1,0 +1,31 @@
+"""The measures of the rules that a tree's leaves stand for."""
+
+import numpy as np
+
+from ported.checks import Array
+from ported.tree.model import Model
+
+
+def rule_measures(model: Model) -> dict[str, Array]:
+    """Return, by name, a measure of each leaf's rule "path -> class", from left to right.
+
+    ImbTreeEntropy sizes a leaf by its rows, even beside weights or costs; the others by its mass.
+    """
+    tree = model.tree
+    sizes = tree.count if model.kind == "ImbTreeEntropy" else tree.masses.sum(axis=1)
+    leaves = np.flatnonzero(tree.is_leaf)
+    size, labels = sizes[leaves], model.labels[leaves]
+    hits, prior = size * model.probabilities[leaves, labels], model.probabilities[0, labels]
+    support, confidence, coverage = hits / sizes[0], hits / size, size / sizes[0]
+    with np.errstate(all="ignore"):
+        return {
+            "Support": support,
+            "Confidence": confidence,
+            "Lift": confidence / prior,
+            "Conviction": (1 - prior) / (1 - confidence),
+            "AddedValue": confidence - prior,
+            "Cosine": support / np.sqrt(coverage * prior),
+            "Jaccard": support / (coverage + prior - support),
+            "Laplace": (hits + 1) / (size + len(model.classes)),
+            "Leverage": support - coverage * prior,
+        }
