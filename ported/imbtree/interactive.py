@@ -199,7 +199,7 @@ class _Consultation:
             node.notes[None],
         )
         top, error = self._waiting.pop()
-        (line,) = lines_of(self._learner.finish(lone, preview=True), top)
+        (line,) = lines_of(replace(self._learner, is_preview=True).finish(lone), top)
         chosen, decision = (offers[0] if offers else None), 0
         if offers and self._consulted:
             chosen = self._consult(node, replace(line, is_leaf=False), offers)
@@ -230,8 +230,7 @@ class _Consultation:
                 for each in lines_of(preview, line)
             ]
             collapses = len(lines) == 1
-            if not collapses:
-                files[place] = lines
+            files[place] = [line] if collapses else lines
             names = child_names(offer.split.rules, 0, preview.columns)
             attribute = preview.columns[offer.column].name
             shown.append(InterOffer(place, attribute, *names, offer.score, collapses, tuple(lines)))
@@ -239,13 +238,13 @@ class _Consultation:
             for place, lines in files.items():
                 text = table_of(self._visited + lines + waiting, with_decisions=True)
                 write_whole(self._tree_path / f"tree{place}.txt", text)
-        answer = self._ask(shown) if len(offers) > 1 and len(files) > 1 else 1
+        answer = self._ask(shown) if len(offers) > 1 and not all(each.collapses for each in shown) else 1
         return None if shown[answer - 1].collapses else offers[answer - 1]
 
     def _preview(self, node: Node, offer: Offer) -> Model:
         """Split so, grow the rest and prune, all as if this node were the root (inter-preview)."""
         whole = self._learner
         problem = replace(whole.problem, sample=whole.problem.sample.take(np.sort(node.rows)))
-        learner = replace(whole, problem=problem, depth=whole.depth - node.depth)
+        learner = replace(whole, problem=problem, depth=whole.depth - node.depth, is_preview=True)
         grown = learner.grow(_FirstSplit(offer.split, RatioSplitter(problem)), tuple(node.notes))
-        return learner.finish(grown, preview=True)
+        return learner.finish(grown)

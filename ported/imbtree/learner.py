@@ -71,6 +71,8 @@ class Learner:
     target: str
     depth: float
     cf: float
+    is_preview: bool = False
+    """The root is split whatever the limits say, there is no tuning, and `prune` is lopsided."""
 
     @staticmethod
     def read(
@@ -113,6 +115,8 @@ class Learner:
 
     def may_split(self, nodes: Frontier) -> Array:
         """Tell which nodes are mixed, shallow and large enough to split (twice-min-obs)."""
+        if self.is_preview and nodes.depth == 0:
+            return np.ones(1, bool)
         scale = self.problem.split_scale
         mixed = is_mixed(nodes.masses if scale is None else nodes.masses * scale)
         return mixed & (nodes.count > 2 * self.problem.min_obs) & (nodes.depth < self.depth)
@@ -130,14 +134,14 @@ class Learner:
         )
         return Hooks(test).prune(tree)
 
-    def finish(self, tree: Tree, hooks: Any = None, preview: bool = False) -> Model:
+    def finish(self, tree: Tree, hooks: Any = None) -> Model:
         """Label, tune and prune a grown tree."""
         problem = self.problem
         probabilities = problem.probabilities(tree.masses)
         labels = problem.labels(probabilities)
-        if problem.class_th == "tuned" and not preview:  # tuned-leaves-only
+        if problem.class_th == "tuned" and not self.is_preview:  # tuned-leaves-only
             labels[tree.is_leaf] = tuned_labels(problem, tree, probabilities, labels)
-        pruner = {"leafcut": LeafCut(), "prune": PessimisticPruner(problem, self.cf, preview)}
+        pruner = {"leafcut": LeafCut(), "prune": PessimisticPruner(problem, self.cf, self.is_preview)}
         labelled = replace(tree, notes=np.column_stack([tree.notes, labels]))
         tree = Hooks(pruner.get(problem.overfit), hooks).prune(labelled)
         settings = {

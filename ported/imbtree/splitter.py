@@ -49,9 +49,8 @@ class RatioSplitter:
         self._peak_thresholds = 1 / len(problem.classes) + 1e-10  # avoid-scales-peaks
         self._label_scale = None
         if problem.overfit == "avoid":
-            scale = 1 if problem.split_scale is None else problem.split_scale
             with np.errstate(all="ignore"):
-                self._label_scale = np.nan_to_num(scale / problem.thresholds, nan=0, posinf=0)
+                self._label_scale = np.nan_to_num(1 / problem.thresholds, nan=0, posinf=0)
 
     def best(self, nodes: Frontier) -> Splits:
         cuts, lines = self.best_rows(nodes)
