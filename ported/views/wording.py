@@ -1,0 +1,201 @@
+"""The words that the text, the notebook view and the drawing share."""
+
+import math
+import re
+from collections.abc import Sequence
+from decimal import ROUND_DOWN, Context, Decimal
+from typing import Any
+
+import numpy as np
+
+from ported.checks import Array
+from ported.tree.arrays import LEFT, RIGHT, STOP
+from ported.tree.model import Column, Model
+
+_LEAST_DIGITS = 6
+_MOST_LEVELS = 8
+_MOST_SHARES = 3
+_MOST_CHARACTERS = 120
+_NUMBER = re.compile(r"[-+]?\.?\d[\d.]*([eE][-+]?\d+)?")
+
+_MISSING_NOTES = {
+    "TreeClassifier": "Unless marked, missing values take the larger branch (the second if equal).",
+    "ImbTreeEntropy": "A missing number is an error; a missing level takes the second branch.",
+    "clssr_tree": "A row that meets a missing value gets no class.",
+}
+
+
+def label_text(label: Any) -> str:
+    """Write a class or level, 2.0 as 2."""
+    return str(label).removesuffix(".0") if isinstance(label, float) else str(label)
+
+
+def printable(text: str) -> str:
+    """Escape control characters, which could break a line or command a terminal."""
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    )
+
+
+def clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
+    """Drop the middle of a long text, since names often differ only at one end."""
+    return text if len(text) <= most else f"{text[: most * 2 // 3 - 3]}...{text[-(most // 3) :]}"
+
+
+def shown(label: Any) -> str:
+    """Write a name, class or level for reading."""
+    return printable(clipped(quoted_if_unclear(label_text(label))))
+
+
+def quoted_if_unclear(text: str, marks: str = "") -> str:
+    """Quote text that is empty, is padded, or has one of the marks."""
+    is_clear = text and text == text.strip() and not any(mark in text for mark in marks)
+    return text if is_clear else '"' + text.replace('"', '""') + '"'
+
+
+def subject(column: Column) -> str:
+    """Write a column's name for a condition. A wavenumber, say, is quoted to tell it from a value."""
+    return f'"{column.name}"' if _NUMBER.fullmatch(column.name) else quoted_if_unclear(column.name)
+
+
+def level_set(levels: Sequence[Any], codes: Sequence[int], most: int | None = None) -> str:
+    """Write levels as {a, b}, at most `most` of them by name."""
+    names = [quoted_if_unclear(label_text(levels[code]), ',{}"') for code in codes[:most]]
+    if most is not None:
+        names = list(map(clipped, names))
+        if len(codes) > most:
+            names[-1] = f"and {len(codes) - most + 1:,} more"
+    return "{" + ", ".join(names) + "}"
+
+
+def class_name(model: Model, index: int) -> str:
+    """Write a class. A `clssr_tree` may have classes without a label."""
+    return shown(model.classes[index]) if index < len(model.classes) else f"(class {index})"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """Write "1 row" or "2,000 rows"."""
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
+
+
+def percent(share: float) -> str:
+    """Write a probability. Only 1 is written as 100%."""
+    text = f"{100 * share:.1f}".removesuffix(".0")
+    return {"100": ">99.9", "0": "<0.1"}.get(text, text) + "%" if 0 < share < 1 else text + "%"
+
+
+def shares(model: Model, node: int) -> str:
+    """Write a node's greatest probabilities."""
+    p = model.probabilities[node].tolist()
+    present = sorted((j for j, share in enumerate(p) if share), key=p.__getitem__, reverse=True)
+    parts = [f"{percent(p[j])} {class_name(model, j)}" for j in present[:_MOST_SHARES]]
+    return ", ".join(parts + ["..."] * (len(present) > _MOST_SHARES))
+
+
+def headline(model: Model) -> str:
+    """Say what the tree predicts, and how large it is."""
+    tree = model.tree
+    return (
+        f"{'Tree' if model.target is None else shown(model.target)}: {counted(tree.count[0], 'row')}"
+        f", {counted(len(tree) // 2 + 1, 'leaf', 'leaves')}, depth {tree.depth.max():,}"
+    )
+
+
+def footnote(model: Model) -> str:
+    """Say where missing values go when a condition does not."""
+    has_sets = model.tree.rules.level_count.any()
+    return _MISSING_NOTES[model.kind] + " Unlisted levels count as missing." * bool(has_sets)
+
+
+def largest_nodes(model: Model, most_splits: int | None, max_depth: int | None = None) -> Array:
+    """Return the nodes to show, in pre-order: the root, and the children of the largest splits."""
+    tree = model.tree
+    inner = np.flatnonzero(~tree.is_leaf & (max_depth is None or tree.depth < max_depth))
+    closed = np.ones(len(tree), bool)
+    closed[inner[np.argsort(-tree.count[inner], kind="stable")[:most_splits]]] = False
+    return tree.survivors(closed)
+
+
+def conditions(model: Model, nodes: Array) -> dict[int, tuple[str, str]]:
+    """Return the column and the test that lead to each of these nodes, the root apart."""
+    tree, rules = model.tree, model.tree.rules
+    splits = np.unique(tree.parent[nodes[nodes > 0]])
+    rights, threshold = tree.right[splits], rules.threshold[splits]
+    if model.kind == "TreeClassifier":
+        usual = np.where(tree.count[splits + 1] > tree.count[rights], LEFT, RIGHT)
+    else:
+        usual = np.where(rules.level_count[splits] > 0, RIGHT, STOP)
+    marked = np.where(rules.missing[splits] == usual, STOP, rules.missing[splits])
+    gaps = _gaps(rules.column[splits], threshold)
+    subjects = {
+        j: printable(clipped(subject(model.columns[j]))) for j in set(rules.column[splits].tolist())
+    }
+    found = {}
+    for node, right, place, side, gap in zip(
+        *(each.tolist() for each in (splits, rights, rules.column[splits], marked, gaps)),
+        strict=True,
+    ):
+        tests = _tests(model, node, gap)
+        if side != STOP and not {"is present", "is missing"} & set(tests):
+            tests[side] += " or missing"
+        found[node + 1], found[right] = ((subjects[place], printable(test)) for test in tests)
+    return found
+
+
+def level_sides(model: Model, node: int) -> tuple[list[int], list[int]]:
+    """Return the level codes that a rule on a categorical column sends left and right, ascending."""
+    rules = model.tree.rules
+    if rules.level_count[node]:
+        left, right = rules.level_sides(node)
+        return sorted(left), sorted(right)
+    codes = np.arange(len(model.columns[rules.column[node]].levels or ()))
+    goes_left = codes <= rules.threshold[node]
+    return codes[goes_left].tolist(), codes[~goes_left].tolist()
+
+
+def _tests(model: Model, node: int, gap: float) -> list[str]:
+    rules = model.tree.rules
+    levels, threshold = model.columns[rules.column[node]].levels, float(rules.threshold[node])
+    is_numeric = not rules.level_count[node]
+    if is_numeric and threshold == math.inf and rules.missing[node] == RIGHT:
+        return ["is present", "is missing"]
+    if levels is None:
+        return _comparisons(threshold, gap)
+    if is_numeric and 0 <= threshold < len(levels):
+        return [f"{sign} {shown(levels[int(threshold)])}" for sign in ("<=", ">")]
+    return [
+        f"in {level_set(levels, codes, _MOST_LEVELS)}" if codes else "is missing"
+        for codes in level_sides(model, node)
+    ]
+
+
+def _gaps(columns: Array, thresholds: Array) -> Array:
+    """Return the distance from each threshold to the nearest other one on its column."""
+    pairs = np.empty(len(columns), complex)  # Complex numbers sort by one part, then the other.
+    pairs.real, pairs.imag = columns, thresholds
+    distinct, places = np.unique(pairs, return_inverse=True)
+    steps = np.full(len(distinct) + 1, np.inf)
+    with np.errstate(all="ignore"):
+        steps[1:-1] = np.where(np.diff(distinct.real), np.inf, np.diff(distinct.imag))
+    return np.fmin(steps[:-1], steps[1:])[places]
+
+
+def _comparisons(threshold: float, gap: float) -> list[str]:
+    """Write both sides of a threshold. Digits are cut off, never rounded, and dots show the cut."""
+    exact, round_number = Decimal(repr(threshold)), float(f"{threshold:.12g}")
+    text = label_text(threshold)
+    if threshold != round_number and gap > 4 * math.ulp(threshold):
+        # The midpoint of two decimals often misses a short number by one bit.
+        if round_number == math.nextafter(threshold, math.inf):
+            return [f"{sign} {label_text(round_number)}" for sign in ("<", ">=")]
+        if round_number == math.nextafter(threshold, -math.inf):
+            return [f"{sign} {label_text(round_number)}" for sign in ("<=", ">")]
+    last_place = Decimal(min(gap, 1.0)).adjusted() - 1
+    digits = max(_LEAST_DIGITS, exact.adjusted() - last_place + 1)
+    if len(exact.as_tuple().digits) > digits + 3:
+        cut = Context(digits, ROUND_DOWN).create_decimal(exact)
+        mantissa, mark, exponent = f"{cut:g}".partition("e")
+        text = f"{mantissa}...{mark}{exponent}"
+    return [f"<= {text}", f"> {text}"]
