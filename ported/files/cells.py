@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ _LOGICAL = {
     "false": False,
 }
 _ZERO_PADDED = re.compile(r"0[0-9]+")
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
 _GRADE = re.compile(r"[0-9]{1,2}[A-Za-z]")
 _DRESSED_NUMBER = re.compile(
     r"[-+−]?[$€£]? ?-?(\d*[.,]?\d+|\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?)([eE][-+]?\d+)?\s?[%$€£]?"
@@ -36,15 +38,18 @@ _FEW_LABELS = 20
 
 
 @cache
-def number_pattern(marks: str = ".,") -> re.Pattern[str]:
+def number_pattern(marks: str) -> re.Pattern[str]:
     """Match a number written with one of these decimal marks."""
     digits = rf"([0-9]+([{marks}][0-9]*)?|[{marks}][0-9]+)([eE][-+]?[0-9]+)?"
     return re.compile(rf"[-+]?({digits}|[iI]nf(inity)?|INF)")
 
 
+_NUMBER = number_pattern(".,")
+
+
 def is_number(cell: str) -> bool:
     """Whether the cell is a number, with either decimal mark."""
-    return number_pattern().fullmatch(cell) is not None
+    return _NUMBER.fullmatch(cell) is not None
 
 
 def is_word(cell: str) -> bool:
@@ -59,7 +64,8 @@ def to_float(cell: str) -> float:
 
 def tidy(cell: str) -> str:
     """Remove padding, and join accents to their letters as they are typed."""
-    return unicodedata.normalize("NFC", plain_text(cell))
+    text = plain_text(cell)
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def name_of(cell: str) -> str:
@@ -67,38 +73,73 @@ def name_of(cell: str) -> str:
     return "NA" if cell == QUOTED_NA else cell
 
 
-def are_codes(cells: Iterable[str]) -> bool:
+def decimal_mark(rows: list[list[str]], commas_expected: bool = False) -> str | None:
+    """The mark that most fractions in these rows have; None if there are no fractions."""
+    cells = [cell for row in rows for cell in row]
+    commas = [cell for cell in cells if "," in cell and is_number(cell)]
+    points = (cell for cell in cells if "." in cell and is_number(cell))
+    if any(islice(points, max(len(commas) - 1, 0), None)):
+        return "."
+    if commas and not commas_expected and all(map(_THOUSANDS.fullmatch, commas)):
+        raise InputError(
+            f"the comma in {commas[0]!r} could mark decimals or thousands; set decimal to ',' or '.'"
+        )
+    return "," if commas else None
+
+
+def lookalikes(levels: list[str]) -> list[str]:
+    """Labels that differ only in case, width or a final period, and may be typing slips."""
+    alike: dict[str, list[str]] = {}
+    for level in levels:
+        key = unicodedata.normalize("NFKC", level).casefold().rstrip(".")
+        alike.setdefault(key, []).append(level)
+    return next((group for key, group in alike.items() if len(group) > 1 and len(key) > 2), [])
+
+
+def are_codes(cells: list[str]) -> bool:
     """Whether these are ids such as 007, which would lose digits as numbers."""
-    present = [cell for cell in cells if cell not in MISSING]
-    return all(cell.isdigit() for cell in present) and any(
-        _ZERO_PADDED.fullmatch(cell) or len(cell) > 18 for cell in present
+    return all(cell.isdigit() or cell in MISSING for cell in cells) and any(
+        _ZERO_PADDED.fullmatch(cell) or len(cell) > 18 for cell in cells
     )
 
 
 def labels(codes: Array, texts: list[str | None]) -> pd.Categorical:
-    """Build a column with sorted levels from `texts[codes]`. None and code -1 are missing."""
+    """Build a column with sorted levels from `texts[codes]`. None is missing."""
     levels = sorted({text for text in texts if text is not None})
     position: dict[str | None, int] = {level: i for i, level in enumerate(levels)}
-    recoded = np.array([position.get(text, -1) for text in [*texts, None]], dtype=np.int32)
-    return pd.Categorical.from_codes(recoded[codes], levels, validate=False)
+    recoded = np.array([position.get(text, -1) for text in texts])
+    return pd.Categorical.from_codes(
+        recoded.astype(codes.dtype).take(codes), levels, validate=False
+    )
+
+
+def as_cells(cells: Any) -> pd.Series:
+    """Hold a column's cells as a Categorical, so that each distinct one is judged once."""
+    cells = np.asarray(cells, dtype=object)
+    # pandas gives equal cells one object, and addresses are quicker to compare than text.
+    objects, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp), size_hint=1024)
+    examples = np.empty(len(addresses), np.intp)
+    examples[objects] = np.arange(len(cells))
+    codes, distinct = pd.factorize(cells[examples])
+    column = pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
+    return pd.Series(
+        pd.Categorical.from_codes(column.codes.take(objects), dtype=column.dtype, validate=False),
+        copy=False,
+    )
 
 
 def typed_column(
     column: Any, decimal: str, grouped: bool, as_text: bool, locate: Callable[[int], str]
 ) -> Any:
-    """Turn a column of cells into numbers, logical values or labels.
+    """Turn a column from `as_cells` into numbers, logical values or labels.
 
     `grouped` allows thousands separators. `locate` names a position for the error.
     """
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, distinct = column.array.codes, column.array.categories
-    else:
-        codes, distinct = pd.factorize(column)
-    texts = [tidy(cell) for cell in distinct.tolist()]
+    codes, texts = column.array.codes, list(map(tidy, column.cat.categories.tolist()))
     if not as_text and not are_codes(texts):
         present = set(texts) - MISSING
         if present and present <= _LOGICAL.keys():
-            logical = pd.array([*map(_LOGICAL.get, texts), None], dtype="boolean")[codes]
+            logical = pd.array(list(map(_LOGICAL.get, texts)), dtype="boolean")[codes]
             return logical if logical.isna().any() else logical.to_numpy(bool)
         plain = [_without_groups(text, decimal) for text in texts] if grouped else texts
         numbers = _numbers(codes, plain, decimal, locate)
@@ -118,8 +159,8 @@ def _numbers(
 ) -> Array | None:
     """Return the column as numbers, or None if it holds labels. Refuse anything in between."""
     matches = number_pattern(decimal).fullmatch
-    values = np.array([to_float(text) if matches(text) else np.nan for text in [*texts, ""]])
-    numeric = ~np.isnan(values[:-1])
+    values = np.array([to_float(text) if matches(text) else np.nan for text in texts])
+    numeric = ~np.isnan(values)
     words = ~numeric & np.array([name_of(t) not in MISSING_NUMBER for t in texts], dtype=bool)
     if not words.any():
         if not numeric.any() and set(texts) - MISSING - {"NaN", "nan"}:
@@ -130,16 +171,16 @@ def _numbers(
             return np.array(list(map(int, texts)), dtype=np.int64)[codes]
         return column
     strays = [texts[i] for i in np.flatnonzero(words)]
-    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
-    if _are_labels(values[:-1][numeric], counts[numeric].sum(), strays, counts[words]):
+    counts = np.bincount(codes, minlength=len(texts))
+    if _are_labels(values[numeric], counts[numeric].sum(), strays, counts[words]):
         return None
-    row = int(np.argmax(np.append(words, False)[codes]))
+    row = int(np.argmax(words[codes]))
     stray = texts[codes[row]]
     fix = "correct it, or leave it empty if it is missing"
     if re.fullmatch(r"[-+]?\d[\d.,'’\s]*", stray):
         fix = "if it differs in its decimal mark or has thousands separators, set decimal"
     elif row == 0:
-        fix += " (a table has one heading row, and no row of units)"
+        fix += " (a table has no row of units; if this row is the heading, set heading)"
     raise InputError(
         f"{locate(row)}: {stray[:40]!r} is not a number; {fix};"
         " or name the column in text_columns if it holds labels"

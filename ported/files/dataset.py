@@ -40,19 +40,27 @@ class Dataset:
     def table(self) -> pd.DataFrame:
         """The features, then the classes, then the group codes."""
         frame = feature_table(self.X, None if self.fea_x is None else _axis_names(self.fea_x))
+        guesses = [f"IRootLab's {self.layout} layout"] * (self.layout != "MAT") + self.guesses
         if self.classes is not None:
-            names = list(self.classlabels or [])
-            names += map(str, range(len(names), self.classes.max() + 1))
-            frame["classes"] = pd.Categorical.from_codes(self.classes.clip(-1), distinct(names))
+            codes, names = self.classes, list(self.classlabels or [])
+            if counts_from_one(codes, names):
+                codes = codes - 1
+                guesses.append("classes count from 1")
+            names += map(str, range(len(names), codes.max() + 1))
+            frame["classes"] = pd.Categorical.from_codes(codes.clip(-1), distinct(names))
             frame.attrs["target"] = "classes"
         if self.groupcodes is not None:
             frame["groupcodes"] = pd.Categorical(self.groupcodes)
             frame.attrs["annotations"] = ["groupcodes"]
         if self.obsnames is not None:
             frame.index = pd.Index(self.obsnames)
-        named = [f"IRootLab's {self.layout} layout"] if self.layout != "MAT" else []
-        frame.attrs["guesses"] = named + self.guesses
+        frame.attrs["guesses"] = guesses
         return frame
+
+
+def counts_from_one(classes: Array, labels: list[str]) -> bool:
+    """Whether class numbers fit their labels only if they count from 1, as is MATLAB's habit."""
+    return bool(classes.min() >= 1 and classes.max() == len(labels))
 
 
 def feature_table(X: Array, names: list[str] | None = None) -> pd.DataFrame:

@@ -5,27 +5,31 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ported.checks import Array
 from ported.errors import InputError
+from ported.files.assembly import build_table
 from ported.files.cells import (
     MISSING_NUMBER,
     QUOTED_NA,
     are_codes,
+    as_cells,
+    decimal_mark,
     is_number,
     is_word,
-    number_pattern,
     tidy,
 )
-from ported.files.layout import SAMPLE_ROWS, Layout, Row, build_table, commonest
+from ported.files.layout import SAMPLE_ROWS, Layout, Row, commonest
 from ported.files.options import Options
 from ported.files.source import Source
 
-_SAMPLE_BYTES = 100_000
+_SAMPLE_BYTES = 50_000
 _SEPARATORS = "\t;,| "
 _QUOTED = r'"[^"]*"'
 # Before 3.1, pandas rounds correctly only when asked to.
@@ -41,8 +45,8 @@ class DelimitedText:
         self.options = options
         self.source = source = _regular(source.as_utf8(options.encoding))
         self.guesses = list(source.guesses)
-        lines = io.BytesIO(source.content)
-        head = [*islice(lines, 20), *lines.readlines(_SAMPLE_BYTES)[:SAMPLE_ROWS]]
+        with source.open() as stream:
+            head = [*islice(stream, 20), *stream.readlines(_SAMPLE_BYTES)[:SAMPLE_ROWS]]
         sample = b"".join(head).decode("utf-8-sig")
         self.separator = options.separator or _find_separator(sample)
         if not options.separator and self.separator != ",":
@@ -57,20 +61,19 @@ class DelimitedText:
 
     def records(self) -> Iterator[tuple[int, Row]]:
         """Yield each row that is not blank, with the number of its first line."""
-        lines: Iterator[str] = io.TextIOWrapper(
-            io.BytesIO(self.source.content), "utf-8-sig", newline="\n"
-        )
-        if self.separator == " ":
-            lines = (re.sub(rf"({_QUOTED})|\t", _kept_or_space, line).strip() for line in lines)
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
-        line = 1
-        try:
-            for row in reader:
-                if any(cell.strip() for cell in row):
-                    yield line, row
-                line = reader.line_num + 1
-        except csv.Error:
-            raise InputError(f"line {line} has an unclosed quote or a very long cell") from None
+        with io.TextIOWrapper(self.source.open(), "utf-8-sig", newline="\n") as stream:
+            lines: Iterator[str] = stream
+            if self.separator == " ":
+                lines = (re.sub(rf"({_QUOTED})|\t", _kept_or_space, line).strip() for line in lines)
+            reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+            line = 1
+            try:
+                for row in reader:
+                    if any(map(str.strip, row)):
+                        yield line, row
+                    line = reader.line_num + 1
+            except csv.Error:
+                raise InputError(f"line {line} has an unclosed quote or a very long cell") from None
 
     def table(self, layout: Layout, options: Options) -> pd.DataFrame:
         """Read all rows from `layout.start` on."""
@@ -78,55 +81,54 @@ class DelimitedText:
         for line, row in zip(self.lines[layout.start :], sample, strict=True):
             _check_width(line, row, layout.width)
         decimal = options.decimal or self._find_decimal(sample)
-        guesses = ["decimal comma"] * (decimal == "," and not options.decimal)
-        layout.guesses[:0] = self.guesses + guesses
+        layout.guesses[:0] = self.guesses
 
         def row_name(position: int) -> str:
             body = (line for line, _ in self.records() if line >= first_line)
             return f"row {position + 1} (line {next(islice(body, position, None), '?')})"
 
-        kinds = _text_kinds(layout, sample, options)
-        frame = self._parse(self.source, first_line, layout.width, kinds, decimal)
+        shape = first_line, layout.width, _text_positions(layout, sample, options), decimal
+        columns = self._parse(self.source, *shape)
         # pandas pads a short row silently, and keeps a row of bare separators.
-        if _has_empty_cell(frame[layout.width - 1]) and not self._is_full(frame, first_line):
-            self._check_widths(first_line, layout.width)
-        if all(_has_empty_cell(frame[i]) for i in frame):
-            blank = rf'(?m)^(?:[ \t\r{self.separator}]|"")++$'.encode()
-            content, found = re.subn(blank, b"", self.source.content)
-            if found:
-                frame = self._parse(Source(content), first_line, layout.width, kinds, decimal)
-        return build_table([frame[i] for i in frame], layout, options, decimal, row_name)
+        if _empty_cells(columns[-1]).any():
+            if not self._is_full(columns, first_line):
+                self._check_widths(first_line, layout.width)
+            if reduce(np.logical_and, map(_empty_cells, columns)).any():
+                blank = rf'(?m)^(?:[ \t\r{self.separator}]|"")++$'.encode()
+                content, found = re.subn(blank, b"", self.source.content)
+                columns = self._parse(Source(content), *shape) if found else columns
+        return build_table(columns, layout, options, decimal, row_name)
 
-    def _is_full(self, frame: pd.DataFrame, first_line: int) -> bool:
+    def _is_full(self, columns: list[pd.Series], first_line: int) -> bool:
         """Whether counting separators proves that no row is short."""
-        if self.separator == " ":
+        separator = self.separator
+        texts = (column.cat.categories for column in columns if column.dtype == "category")
+        if separator == " " or any(separator in cell for cells in texts for cell in cells):
             return False
-        content, separator = self.source.content, self.separator
-        above = b"".join(islice(io.BytesIO(content), first_line - 1))
-        count = np.count_nonzero(np.frombuffer(content, np.uint8)[len(above) :] == ord(separator))
-        texts = (column.unique() for _, column in frame.items() if column.dtype.kind not in "iuf")
-        quoted = any(separator in cell for cells in texts for cell in cells)
-        return not quoted and count == len(frame) * (frame.shape[1] - 1)
+        blocks = self.source.blocks(len(_above(self.source, first_line)))
+        count = sum(np.count_nonzero(block == ord(separator)) for block in blocks)
+        return count == len(columns[0]) * (len(columns) - 1)
 
     def _parse(
-        self, source: Source, first_line: int, width: int, kinds: dict[int, Any], decimal: str
-    ) -> pd.DataFrame:
-        stream = io.BytesIO(source.content)
-        above = b"".join(islice(stream, first_line - 1))
+        self, source: Source, first_line: int, width: int, texts: set[int], decimal: str
+    ) -> list[pd.Series]:
+        """Return each column as numbers, or as a Categorical of its cells as they stand."""
+        above = _above(source, first_line)
         # pandas reads a large file on several cores, but only by its path.
         by_path = source.path is not None and first_line <= 2 and above.count(b'"') % 2 == 0
+        padded = all(map(source.has, (b" ", b'"', b' "')))
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 frame = pd.read_csv(
-                    source.path if by_path else stream,
+                    source.path if by_path else io.BytesIO(source.content[len(above) :]),
                     skiprows=first_line - 1 if by_path else 0,
                     sep=r"\s+" if self.separator == " " else self.separator,
                     decimal=decimal,
                     header=None,
-                    dtype=kinds,
+                    dtype=dict.fromkeys(texts, object),
                     keep_default_na=False,
-                    na_values={i: MISSING_NUMBER for i in range(width) if i not in kinds},
-                    skipinitialspace=True,
+                    na_values={i: MISSING_NUMBER for i in range(width) if i not in texts},
+                    skipinitialspace=padded,
                     compression=None,
                     **_EXACT,
                 )
@@ -137,8 +139,9 @@ class DelimitedText:
         if frame.shape[1] != width:
             raise InputError(f"line {first_line} cannot be split into {width} cells")
         # A word far down a column of numbers: read it again as cells, to judge them.
-        late = {i: object for i in frame if _is_misjudged(frame[i], kinds.get(i))}
-        return self._parse(source, first_line, width, kinds | late, decimal) if late else frame
+        if late := {i for i, dtype in frame.dtypes.items() if dtype.kind not in "iuf"} - texts:
+            return self._parse(source, first_line, width, texts | late, decimal)
+        return [as_cells(column) if i in texts else column for i, column in frame.items()]
 
     def _check_widths(self, first_line: int, width: int) -> None:
         for line, row in self.records():
@@ -146,20 +149,11 @@ class DelimitedText:
                 _check_width(line, row, width)
 
     def _find_decimal(self, sample: list[Row]) -> str:
-        cells = [cell for row in sample for cell in row if "," in cell or "." in cell]
-        commas = list(filter(number_pattern(",").fullmatch, cells))
-        if not commas:
-            content = self.source.content
-            later = self.separator == ";" and b"," in content and not any(map(is_number, cells))
-            return "," if later and re.search(rb"(?m)(^|;)-?\d+,\d+(;|\r?$)", content) else "."
-        if len(commas) <= sum(map(bool, map(number_pattern(".").fullmatch, cells))):
-            return "."
-        if self.separator != ";" and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", c) for c in commas):
-            raise InputError(
-                f"the comma in {commas[0]!r} could mark decimals or thousands;"
-                " set decimal to ',' or '.'"
-            )
-        return ","
+        if mark := decimal_mark(sample, commas_expected=self.separator == ";"):
+            return mark
+        fractions_later = self.separator == ";" and self.source.has(b",")
+        pattern = rb"(?m)(^|;)-?\d+,\d+(;|\r?$)"
+        return "," if fractions_later and re.search(pattern, self.source.content) else "."
 
 
 def _check_width(line: int, row: Row, width: int) -> None:
@@ -170,52 +164,53 @@ def _check_width(line: int, row: Row, width: int) -> None:
         )
 
 
-def _is_misjudged(column: pd.Series, kind: Any) -> bool:
-    if kind == "category":
-        return column.cat.categories.inferred_type != "string"
-    return kind is None and column.dtype.kind not in "iuf"
-
-
-def _has_empty_cell(column: pd.Series) -> bool:
+def _empty_cells(column: pd.Series) -> Array:
     if column.dtype.kind in "iuf":
-        return column.hasnans
-    cells = column.cat.categories if column.dtype == "category" else column
-    return not all(map(str.strip, cells.tolist()))
+        return np.isnan(column.to_numpy())
+    empty = np.array([not cell.strip() for cell in column.cat.categories.tolist()])
+    return empty.take(column.array.codes) if empty.any() else np.zeros(len(column), bool)
 
 
-def _text_kinds(layout: Layout, sample: list[Row], options: Options) -> dict[int, Any]:
-    """Say how pandas is to hold each column that the sample shows to be text."""
-    kinds: dict[int, Any] = {}
+def _text_positions(layout: Layout, sample: list[Row], options: Options) -> set[int]:
+    """The columns that the sample does not show to be numbers."""
+    positions = set()
     for i, (name, *cells) in enumerate(zip(layout.names, *sample, strict=True)):
-        distinct = set(cells)
         row_names = i == 0 and layout.heading and not layout.heading[0]
         if (
             name in options.text_columns
-            or any(map(is_word, distinct))
-            or not any(map(is_number, distinct))
-            or are_codes(distinct)
-            or (row_names and not all(map(str.isdigit, distinct)))
+            or any(map(is_word, cells[:5]))
+            or not any(map(is_number, cells))
+            or are_codes(cells)
+            or (row_names and not all(map(str.isdigit, cells)))
         ):
-            # "category" is quicker, but pandas converts it if all cells are numbers or logical.
-            worded = any(
-                is_word(cell) and cell.lower() not in ("true", "false") for cell in distinct
-            )
-            kinds[i] = "category" if worded and 2 * len(distinct) <= len(cells) else object
-    return kinds
+            positions.add(i)
+    return positions
 
 
 def _kept_or_space(match: re.Match[str]) -> str:
     return match[1] or " "
 
 
+def _above(source: Source, line: int) -> bytes:
+    with source.open() as stream:
+        return b"".join(islice(stream, line - 1))
+
+
+def _has_bare_return(source: Source) -> bool:
+    pairs = source.blocks(overlap=1)
+    return source.content[-1:] == b"\r" or any(
+        ((b[:-1] == 13) & (b[1:] != 10)).any() for b in pairs
+    )
+
+
 def _regular(source: Source) -> Source:
     """Rewrite the few things that pandas would misread."""
     content = source.content
-    if b"\r" in content and content.count(b"\r") != content.count(b"\r\n"):
+    if source.has(b"\r") and _has_bare_return(source):
         pattern = rf"({_QUOTED})|\r\n?".encode()
         content = re.sub(pattern, lambda match: match[1] or b"\n", content)
     # Where even numbers are in quotes, quotes say nothing about NA.
-    if b'"' in content and b'"NA"' in content:
+    if all(map(source.has, (b'"', b"N", b'"NA"'))):
         if not re.search(rb'"-?\d+[.,]\d+"', content[:_SAMPLE_BYTES]):
             content = re.sub(rb'(?<!")"NA"(?!")', QUOTED_NA.encode(), content)
     return source if content is source.content else Source(content, None, source.guesses)
@@ -226,15 +221,19 @@ def _find_separator(sample: str) -> str:
     if declared := re.match(r'"?sep=([\t;,|])', sample):
         return declared[1]
     lines = [line for line in re.sub(_QUOTED, '"', sample).split("\n") if line.strip()][:50]
+    # One column, with decimal commas.
+    numbers = all(is_number(line.strip()) for line in lines[1:])
+    if numbers and any("," in line for line in lines[1:]) and not re.search("[, ]", lines[0]):
+        return ";"
     scores = {}
     for separator in _SEPARATORS:
         rows = [line.split(separator if separator != " " else None) for line in lines]
         width = commonest(len(row) for row in rows if len(row) > 1)
         fitting = [row for row in rows if len(row) == width]
-        if not fitting or rows[-1] not in fitting and 2 * len(fitting) < len(rows):
+        if not fitting or (rows[-1] not in fitting and 2 * len(fitting) < len(rows)):
             continue
         short_heading = len(rows[0]) == width - 1 and (width > 2 or rows[0] == ['"'])
-        cells = [cell.strip() for row in fitting for cell in row]
+        cells = [cell.strip() for row in fitting for cell in row[:50]]
         if separator == " ":
             # Spaces also occur inside labels, and beside real separators.
             split_badly = sum(bool(re.search("[,;]", c)) and not is_number(c) for c in cells)

@@ -2,24 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
-from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from ported.errors import InputError, unknown_name
-from ported.files.cells import is_number, is_word, name_of, tidy, to_float, typed_column
-from ported.files.options import Options
+from ported.errors import InputError
+from ported.files.cells import is_number, is_word, name_of, to_float
 
 Row = list[str]
 
 SAMPLE_ROWS = 200
 
-# What pandas, readr and MATLAB call a column of row names.
-_ROW_NAME_HEADINGS = ("", "Unnamed: 0", "...1")
 _LABEL_HEADING = re.compile(r"class(es)?|labels?|target|group|species|id|name|sample", re.I)
 
 
@@ -81,22 +74,25 @@ def find_layout(rows: list[Row], heading: bool | None) -> Layout:
 
 
 def _count_titles(rows: list[Row]) -> int:
-    """Count the leading rows that are too short to belong to the table, or are comments."""
-    later = rows[len(rows) // 2 :]
-    full = commonest(map(extent, later))
-    for top, (row, below) in enumerate(pairwise(rows)):
-        filled = sum(map(bool, row))
-        text = next(filter(None, row))
-        comment = text.startswith("#") and (len(row) != len(below) or below[0].startswith("#"))
-        # A heading can be one short; it then has data directly below it.
-        last = len(row) == len(below) - 1 and extent(below) == full and any(map(is_number, below))
-        short = filled <= 2 and extent(row) < full and is_word(text) and not last
-        # A gappy first row of data, such as "a,1,,", has the types of the rows below.
-        gappy = filled == 2 and list(map(is_word, row)) == list(map(is_word, later[-1]))
-        prose = len(row) != len(later[-1]) == len(below) and _is_heading(below, rows[top + 2 :])
-        if not (comment or (short and not gappy) or (prose and is_word(text) and not last)):
-            return top
-    return len(rows) - 1
+    """Count the leading rows that do not belong to the table."""
+    return next((top for top in range(len(rows) - 1) if not _is_title(*rows[top:])), len(rows) - 1)
+
+
+def _is_title(row: Row, below: Row, *rest: Row) -> bool:
+    body = [below, *rest]
+    typical = body[len(body) // 2]
+    cells = list(filter(None, row))
+    if not cells or not is_word(cells[0]) or any(each[0] == cells[0] for each in body):
+        return False
+    if cells[0].startswith("#") and len(row) != len(typical):
+        return True
+    if len(row) == len(below) - 1 and below[-1] and any(map(is_number, below)):
+        return False  # R's heading, which is one short.
+    if len(cells) <= 2 and extent(row) < commonest(map(extent, body[len(body) // 2 :])):
+        # Unless it is a row of data with gaps, such as "a,1,,".
+        return len(cells) == 1 or list(map(is_word, row)) != list(map(is_word, typical))
+    # A sentence may have separators in it.
+    return len(row) != len(below) == len(typical) and _is_heading(below, list(rest))
 
 
 def _is_heading(first: Row, body: list[Row]) -> bool:
@@ -105,124 +101,61 @@ def _is_heading(first: Row, body: list[Row]) -> bool:
     later = body[len(body) // 2 :][:20]
     if len(first) == commonest(map(len, later)) - 1 and all(row[-1] for row in later):
         return True
-    columns = list(zip_longest(*later, fillvalue=""))
-    numeric = [sum(map(is_number, cells)) > sum(map(is_word, cells)) for cells in columns]
-    above = [cell for cell, is_numeric in zip(first, numeric, strict=False) if is_numeric]
-    words, numbers = sum(map(is_word, above)), sum(map(is_number, above))
-    if words and words >= numbers:
+    columns = zip_longest(*later, fillvalue="")
+    numeric = [
+        (cell, cells)
+        for cell, cells in zip(first, columns, strict=False)
+        if not is_word(cell) or sum(map(is_number, cells)) > sum(map(is_word, cells))
+    ]
+    numbers = [(to_float(cell), cells) for cell, cells in numeric if is_number(cell)]
+    words_above_numbers = sum(is_word(cell) for cell, _ in numeric)
+    if words_above_numbers > len(numbers):
         return True
-    texts = [(i, cell) for i, cell in enumerate(first) if is_word(cell)]
-    recurring = sum(any(row[i : i + 1] == [cell] for row in body) for i, cell in texts)
+    words = [(i, cell) for i, cell in enumerate(first) if is_word(cell)]
+    recurring = sum(any(row[i : i + 1] == [cell] for row in body) for i, cell in words)
     if not numbers:
-        return bool(texts) and 2 * recurring <= len(texts)
-    # Numbers can be headings too: class names, or wavenumbers.
-    names = [row[0] for row in body]
-    if sorted(names) == sorted(filter(None, first[1:])) and not is_number(first[0]):
+        return bool(words) and 2 * recurring <= len(words)
+    # Numbers can be headings too: class names, values that were counted, or wavenumbers.
+    if _heads_a_matrix(first, body):
         return True
-    if not first[0] and all(names) and len(set(names)) == len(names):
-        if not any(is_number(name) and not name.isdigit() for name in names):
-            return True
     if recurring:
         return False
-    if any(_LABEL_HEADING.fullmatch(cell) for _, cell in texts):
+    if words_above_numbers == len(numbers) or any(_LABEL_HEADING.fullmatch(w) for _, w in words):
         return True
-    if not first[0] and not first[-1] and all(row[-1] for row in body):
-        return _is_axis(first, 2)
-    return _is_axis(first, 5) and not any(_is_axis(row, 5) for row in later)
+    return _heads_spectra(numbers, later, named=bool(words))
 
 
-def _is_axis(row: Row, least: int) -> bool:
-    """Whether the row's numbers rise or fall in steady steps."""
-    values = [to_float(cell) for cell in row if is_number(cell)]
+def _heads_a_matrix(first: Row, body: list[Row]) -> bool:
+    """Whether the first row and the first column label the two axes of a matrix."""
+    names, headings = [row[0] for row in body], first[1 : extent(first)]
+    if is_number(first[0]) or len(set(names)) < len(names) or len(set(headings)) < len(headings):
+        return False
+    if sorted(names) == sorted(headings):
+        return True
+    counted = headings == list(map(str, range(len(headings)))) and all(map(str.isdigit, names))
+    return not first[0] and (counted or all(map(is_word, names)))
+
+
+def _heads_spectra(numbers: list[tuple[float, Row]], later: list[Row], named: bool) -> bool:
+    """Whether these numbers, each with the cells below it, are an axis and no observation."""
+    axis = [number for number, _ in numbers]
+    if not _is_steady(axis):
+        return False
+    if any(_is_steady([to_float(cell) for cell in row if is_number(cell)], 5) for row in later):
+        return False
+    below = [to_float(cell) for _, cells in numbers for cell in cells if is_number(cell)]
+    if min(axis) >= 100:
+        return len(axis) >= 5 or min(axis) > 100 * max(map(abs, below), default=1)
+    if named:
+        return len(axis) >= 5
+    # pandas numbers its columns from 0.
+    return len(axis) > 2 and axis == list(range(len(axis))) and any(x % 1 for x in below)
+
+
+def _is_steady(values: list[float], least: int = 2) -> bool:
+    """Whether there are enough values, and they rise or fall in like steps."""
     steps = [b - a for a, b in pairwise(values)]
     if len(values) < least or not (all(s > 0 for s in steps) or all(s < 0 for s in steps)):
         return False
     uneven = sum(not 0.7 < b / a < 1.4 for a, b in pairwise(steps))
     return 10 * uneven < len(steps)  # A long axis may have regions cut out.
-
-
-def build_table(
-    columns: list[Any],
-    layout: Layout,
-    options: Options,
-    decimal: str,
-    row_name: Callable[[int], str],
-) -> pd.DataFrame:
-    """Assemble columns that are numbers already, or still cells. `row_name` serves errors."""
-    names, heading, guesses = layout.names, layout.heading, list(layout.guesses)
-    for name in options.text_columns:
-        if name not in names:
-            raise unknown_name("column in text_columns", name, names)
-    table: dict[str, Any] = {}
-    index = None
-    for i, (name, column) in enumerate(zip(names, columns, strict=True)):
-        if (
-            i == 0
-            and heading
-            and len(columns) > 1
-            and not layout.literal
-            and _are_row_names(column, heading)
-        ):
-            if column.dtype.kind not in "iuf" and not any(map(tidy, column.unique())):
-                continue
-            index = _row_names(column, names[1:])
-            guesses.append("row names in the first column")
-            continue
-        if layout.literal and name in options.text_columns:
-            column = np.array(list(map(name_of, _texts(column))), dtype=object)
-        elif column.dtype.kind not in "iuf":
-            column = typed_column(
-                column,
-                decimal,
-                grouped=options.decimal is not None,
-                as_text=name in options.text_columns,
-                locate=lambda row, name=name: f"{row_name(row)}, column {name!r}",  # type: ignore[misc]
-            )
-            if isinstance(column, pd.Categorical) and name not in options.text_columns:
-                if any(map(is_number, column.categories[:100])):
-                    guesses.append(f"column {name!r} holds labels")
-        unnamed = not heading or not heading[i]
-        if unnamed and (heading or i == len(columns) - 1 > 0) and pd.isna(column).all():
-            continue
-        if name in table:
-            raise InputError(f"two columns are called {name!r}; rename one")
-        table[name] = column
-    frame = pd.DataFrame(table, copy=False)
-    if frame.empty:
-        raise InputError("it holds no data")
-    if index is not None:
-        frame.index = index
-    frame.attrs["guesses"] = guesses
-    return frame
-
-
-def _are_row_names(column: pd.Series, heading: Row) -> bool:
-    if heading[0] in _ROW_NAME_HEADINGS:
-        return True
-    if heading[0] == "Row":
-        return column.dtype.kind not in "iuf" and column.is_unique
-    # A cost matrix has the same names on both axes, whatever its corner says.
-    others = sorted(filter(None, heading[1:]))
-    return len(column) == len(others) and sorted(_texts(column)) == others
-
-
-def _row_names(column: pd.Series, headings: list[str]) -> pd.Index:
-    if column.dtype.kind in "iu" and len(column) > len(headings):
-        index = pd.Index(column.to_numpy())
-    else:
-        index = pd.Index([name_of(text) for text in _texts(column)])
-    return pd.RangeIndex(len(index)) if are_row_numbers(index, headings) else index
-
-
-def are_row_numbers(index: pd.Index, headings: Iterable[str]) -> bool:
-    """Whether these row names only count the rows, from 0 or 1, and name no classes."""
-    if not len(index) or str(index[0]) not in ("0", "1"):
-        return False
-    counted = np.arange(len(index)) + int(index[0])
-    if index.dtype.kind in "iu":
-        return np.array_equal(index, counted)
-    return not set(index) <= set(headings) and index.tolist() == list(map(str, counted.tolist()))
-
-
-def _texts(column: pd.Series) -> list[str]:
-    return [tidy(str(cell)) for cell in column.tolist()]

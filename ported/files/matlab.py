@@ -8,7 +8,7 @@ import pandas as pd
 
 from ported.checks import Array, real_array, vector
 from ported.errors import InputError
-from ported.files.dataset import Dataset, feature_table, number_name
+from ported.files.dataset import Dataset, counts_from_one, feature_table, number_name
 from ported.files.options import choose, listed
 
 Variables = dict[str, Any]
@@ -183,8 +183,8 @@ def _classes(values: Any, labels: Any) -> pd.Categorical:
     classes = pd.Categorical(values.astype(np.float64))
     numbers: Array = classes.categories.to_numpy()
     if isinstance(labels, list) and len(numbers) and len(set(labels)) == len(labels):
-        first = int(numbers[-1] == len(labels))  # MATLAB's own habit is to count from 1.
-        if first <= numbers[0] and numbers[-1] <= len(labels):
+        first = int(counts_from_one(numbers, labels))
+        if first <= numbers[0] and numbers[-1] - first < len(labels):
             named = classes.rename_categories([labels[int(n) - first] for n in numbers])
             return named.set_categories(labels)
     return classes.rename_categories(list(map(number_name, numbers)))

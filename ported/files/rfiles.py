@@ -9,7 +9,7 @@ from rdata.conversion import SimpleConverter
 from rdata.parser import RObject, RObjectType, parse_data
 
 from ported.errors import InputError
-from ported.files.layout import are_row_numbers
+from ported.files.assembly import are_row_numbers
 from ported.files.options import choose
 
 _ATOMIC = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.STR)

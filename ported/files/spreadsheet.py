@@ -17,8 +17,9 @@ def csv_text(frame: pd.DataFrame, index: bool = False) -> str:
         names.insert(0, "")
         columns.insert(0, _fields(frame.index.to_series()))
     lines = [",".join(names), *map(",".join, zip(*columns, strict=True))]
-    # Readers skip a blank line, which would lose the row.
-    return "\n".join([line or "NA" for line in lines]) + "\n"
+    # Readers skip a row of empty cells, so it says NA.
+    blank = "," * (len(names) - 1)
+    return "\n".join(["NA" + line if line == blank else line for line in lines]) + "\n"
 
 
 def plain_text(cell: str) -> str:

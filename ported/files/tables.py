@@ -77,27 +77,29 @@ def read_contents(
 ) -> Contents:
     """Choose the reader by the first bytes. Each is imported only when its format turns up."""
     source = read_source(path)
-    content = source.content
-    if _MAT.match(content):
+    start = source.content[:1000]
+    if _MAT.match(start):
         from ported.files.matfile import read_mat
 
         return read_mat(source, variable)
-    if _OCTAVE_TEXT.match(content):
+    if _OCTAVE_TEXT.match(start):
         from ported.files.matlab import find_table
         from ported.files.octave_text import read_variables
 
-        return find_table(read_variables(content), variable)
-    if _R.match(content):
+        return find_table(read_variables(source.content[:]), variable)
+    if _R.match(start):
         from ported.files.guarded import guarded
         from ported.files.rfiles import read_r_file
 
-        return guarded("R file", len(content), read_r_file, content, variable)
-    if content.startswith(_WORKBOOK):
+        return guarded("R file", len(source.content), read_r_file, source.content[:], variable)
+    if start.startswith(_WORKBOOK):
         from ported.files.guarded import guarded
         from ported.files.workbook import read_workbook
 
-        return guarded("workbook", len(content), read_workbook, content, variable, options)
-    if content.startswith((b"Octave-1-", b"\x89HDF")):
+        return guarded(
+            "workbook", len(source.content), read_workbook, source.content[:], variable, options
+        )
+    if start.startswith((b"Octave-1-", b"\x89HDF")):
         raise InputError("Octave's -binary and -hdf5 formats are not supported; save with -v7")
     if variable is not None:
         raise InputError(f"it is a text file, so it has no variable {variable!r}")

@@ -1,0 +1,305 @@
+import gzip
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from ported import InputError, read_table
+from ported.files.spreadsheet import csv_text
+
+SAMPLES = Path(__file__).with_name("samples")
+CLEAN = "height,leaves,kind\n1.5,3,red oak\n2.25,5,None\n0.1,8,red oak\n4,2,été\n"
+TABLE = pd.DataFrame(
+    {
+        "height": [1.5, 2.25, 0.1, 4],
+        "leaves": [3, 5, 8, 2],
+        "kind": pd.Categorical(["red oak", "None", "red oak", "été"]),
+    }
+)
+QUOTED = "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines())
+ORDINARY = {
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "Excel's Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "separate accents": CLEAN.replace("é", "e\u0301"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip(),
+    "blank rows": "\n\n" + CLEAN.replace("\n", "\n\n  \n"),
+    "rows of separators": ",,\n" + CLEAN.replace("None\n", "None\n,,\n") + ",,\n,,\n",
+    "padding": CLEAN.replace(",", "  , ").replace("\n", " \n"),
+    "quotes": QUOTED,
+    "padded quotes": QUOTED.replace(",", ", "),
+    "spaces": QUOTED.replace(",", "   "),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": QUOTED.replace(".", ","),
+    "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": "Trees of the park\n\n" + CLEAN,
+    "title with a comma": "Trees, as counted\n" + CLEAN,
+    "padded title": "Trees,,\n,,\n" + CLEAN,
+    "details": "Exported,today\nBy,us\n\n" + CLEAN,
+    "comments": "# one, two, three, four\n# five\n" + CLEAN,
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "trailing separator below the heading": CLEAN.replace("\n", ",\n").replace("kind,", "kind"),
+    "trailing separator in the heading": CLEAN.replace("kind", "kind,"),
+    "leading separator": "".join("," + line for line in CLEAN.splitlines(True)),
+    "pandas' index, twice": TABLE.reset_index(names="Unnamed: 0").to_csv(),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(path, **options)
+
+    return read
+
+
+def column_of(read, cells, **options):
+    return read("x,y\n" + "".join(f'0.5,"{cell}"\n' for cell in cells), **options)["y"]
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_ordinary_variations_give_the_clean_table(read, name):
+    assert_frame_equal(read(ORDINARY[name]), TABLE, check_exact=True)
+
+
+def test_guesses_are_recorded(read):
+    assert read(CLEAN).attrs == {"guesses": [], "annotations": []}
+    assert read_table(SAMPLES / "write_csv2.csv").attrs["guesses"] == [
+        "separator ';'",
+        "decimal comma",
+        "row names in the first column",
+    ]
+    assert read(ORDINARY["Windows-1252"]).attrs["guesses"] == ["encoding cp1252"]
+    assert "'Oak', 'oak' are different" in read("x,y\n1,oak\n2,Oak\n").attrs["guesses"][0]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "rows"),
+    [
+        ("1,2,3,a\n5,1,7,b\n", "V1 V2 V3 V4", 2),
+        ("1.5,2\n", "V1 V2", 1),
+        ("a,b\n1.5,2\n", "a b", 1),
+        ("x\n1\n2\n", "x", 2),
+        ("1\n2\n", "V1", 2),
+        ("kind\nred oak\nwhite oak\n", "kind", 2),
+        ("NA,2.5,a\n1.5,2,a\n3.5,1,b\n", "V1 V2 V3", 3),
+        (",2.5,a\n1.5,2,b\n3.5,1,c\n", "V1 V2 V3", 3),
+        (",2,0\n1,2,1\n3,1,0\n", "V1 V2 V3", 3),
+        ("a,1,,\nb,2,3,4\na,5,6,7\n", "V1 V2 V3 V4", 3),
+        ("a,,,\nb,2,3,4\na,5,6,7\n", "V1 V2 V3 V4", 3),
+        ("sky,wind\nsunny,weak\nrain,weak\n", "sky wind", 2),
+        ("sunny,weak\nrain,weak\nsunny,strong\n", "V1 V2", 3),
+        ("1800,1790,class\n0.1,0.2,a\n0.3,0.1,b\n", "1800 1790 class", 2),
+        ("1800,1790,grade\n0.1,0.2,1\n0.3,0.1,0\n", "1800 1790 grade", 2),
+        ("900,904,908,911,915\n.1,.5,.2,.3,.1\n", "900 904 908 911 915", 1),
+        ("1,2,3,4,5\n5,0,2,1,1\n0,3,3,1,0\n", "V1 V2 V3 V4 V5", 3),
+        ("1,2,3,4,5\n6,7,8,9,10\n", "V1 V2 V3 V4 V5", 2),
+        ("class,1,2,3\na,5,0,2\nb,0,1,3\n", "class 1 2 3", 2),
+        (",1,2,3\na,5,0,2\nb,0,1,3\n", "1 2 3", 2),
+        (",0,1\n0,0.5,0.25\n1,1.5,2.5\n2,3.5,1.5\n", "0 1", 3),
+        ("0,1,2\n0.5,0.25,3\n1.5,2.5,1\n", "0 1 2", 2),
+        ("x,note\n1,a;b;c\n2,d;e;f\n", "x note", 2),
+        ("#,x\n1,2\n2,3\n", "# x", 2),
+        ("x,y,class\n1,2,\n3,4,\n", "x y class", 2),
+        ("x,y\nNA,NA\n1,2\n", "x y", 2),
+        ("x,y,z\nNA,NA,\n1,2,a\n", "x y z", 2),
+        ("x,y\n1,\n2,\n3,4\n", "x y", 3),
+        ("x,y,z\na,,\nb,,\nc,,\n", "x y z", 3),
+        ("iroot,x\n1,2\n", "iroot x", 1),
+        ('"a\nb",c\n1,2\n', "a\nb c", 1),
+    ],
+)
+def test_heading_is_told_from_data(read, content, columns, rows):
+    table = read(content)
+    assert (list(table.columns), len(table)) == (columns.split(" "), rows)
+
+
+@pytest.mark.parametrize("corner", ["", "true/predicted"])
+@pytest.mark.parametrize("names", [("no", "yes"), ("0", "1"), ("2", "1")])
+def test_cost_matrix_has_the_same_names_on_both_axes(read, corner, names):
+    a, b = names
+    expected = pd.DataFrame([[0, 5], [1, 0]], index=names, columns=names)
+    assert_frame_equal(read(f"{corner},{a},{b}\n{a},0,5\n{b},1,0\n"), expected)
+
+
+def test_rs_missing_values_logicals_and_row_names():
+    table = read_table(SAMPLES / "rich.csv")
+    assert list(table.index) == ["first", "second", "third"]
+    assert table["region"].cat.codes.tolist() == [1, -1, 0]
+    assert list(table["region"].cat.categories) == ["EU", "NA"]
+    assert table["wide"].tolist() == [True, False, True]
+    assert table["seen"].tolist() == [True, pd.NA, False]
+    np.testing.assert_array_equal(table["count"], [1, np.nan, 3])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["None", "null", "N/A", "nan"],
+        ["007", "010", "120"],
+        ["12345678901234567890", "12345678901234567891"],
+        ["1", "2", "3a"],
+        ["1"] * 30 + ["2"] * 30 + ["3a"] * 2,
+        ["2", "4", "more"] * 3,
+        ["low", "high", "1"],
+        ["10%", "20%"],
+        ["2024-01-02", "2024-02-01"],
+    ],
+)
+def test_labels_stay_labels(read, cells):
+    column = column_of(read, cells)
+    assert column.tolist() == cells
+    assert list(column.cat.categories) == sorted(set(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "row"),
+    [
+        (["1.5", "oops", "2.5"], 2),
+        (["1", "2", "oops"], 3),
+        (["oops", "1", "2", "1"], 1),
+        (["1", "2"] * 20 + ["3a"], 41),
+        (["1", "2", "?", "?"] * 3, 3),
+        (["1.5"] * 3000 + ["1.5 m"], 3001),
+        (["1.5", "2.5", "3.5", "4.5"] + ["<LOD"] * 9, 5),
+        (["1,234.5", "2,345.5"], 1),
+        (["1.5%", "2.5%"], 1),
+    ],
+)
+def test_stray_word_is_named_with_row_and_column(read, cells, row):
+    with pytest.raises(
+        InputError, match=rf"row {row} \(line {row + 1}\), column 'y'.*text_columns"
+    ):
+        column_of(read, cells)
+    assert column_of(read, cells, text_columns=["y"]).tolist() == cells
+
+
+def test_options_settle_what_is_ambiguous(read):
+    text = "x\ty\n1,234\ta\n5,678\tb\n"
+    with pytest.raises(InputError, match="set decimal"):
+        read(text)
+    assert read(text, decimal=",")["x"].tolist() == [1.234, 5.678]
+    assert read(text, decimal=".")["x"].tolist() == [1234, 5678]
+    assert list(read("1,2\n3,4\n", heading=True).columns) == ["1", "2"]
+    assert len(read("a,b\nc,d\n", heading=False)) == 2
+    assert read("x\n1,5\n2,5\n")["x"].tolist() == [1.5, 2.5]
+    assert read("1,5\n2,5\n", separator=";")["V1"].tolist() == [1.5, 2.5]
+    assert read("x,y\n1,дуба\n".encode("cp1251"), encoding="cp1251")["y"][0] == "дуба"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("a,b\n", "no rows"),
+        ("a,b,c\n1,2,x\n3,4\n5,6,y\n", "line 3 has 2 cells"),
+        ("a,b\n1,2\n3,4,5\n6,7\n", "line 3 has 3 cells"),
+        ("a,b,c\n" + "1,2,3\n" * 999 + "1,2\n", "line 1001 has 2 cells"),
+        ("a,b\n" + "1,x\n" * 999 + "1,x,y\n", "line 1001 has 3 cells"),
+        ("a,b,c\n1,2,3,4,5\n6,7,8,9,0\n", "line 2 has 5 cells"),
+        ("a,b,c,d\n1,2\n3,4\n", "line 2 has 2 cells"),
+        ('a,b\n1,"x\n2,y\n', "quote"),
+        ("a,a\n1,2\n", "two columns are called 'a'"),
+        ("a,b\ncm,kg\n1.5,2\n2.5,3\n", "row of units"),
+        ("x,2.5,3.5\n1.5,2.5,1\n2.5,1.5,2\n", "'x' is not a number.*heading"),
+        ("x,y\n1,дуба\n".encode("cp1251"), "set encoding"),
+        (CLEAN.encode() + b"1,2,\xe9\n", "set encoding"),
+        ("x,y\n1,2\n".encode("utf-16-le"), "utf-16-le"),
+        (gzip.compress(CLEAN.encode())[:-9], "unpacked"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_faults_are_named(read, content, cause):
+    with pytest.raises(InputError, match=rf"(?s)table\.csv: .*{cause}"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"variable": "x"},
+        {"variable": 1},
+        {"decimal": ";"},
+        {"separator": "ab"},
+        {"heading": "yes"},
+        {"encoding": "none"},
+        {"text_columns": ["kin"]},
+    ],
+)
+def test_bad_options_are_named(read, options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        read(CLEAN, **options)
+
+
+@pytest.mark.parametrize("path", ["no such file.csv", SAMPLES, None, 0, "a\0b"])
+def test_bad_paths_are_refused(path):
+    with pytest.raises(InputError):
+        read_table(path)
+
+
+@pytest.mark.parametrize("style", [{}, {"sep": ";", "decimal": ",", "lineterminator": "\r\n"}])
+def test_a_large_file_is_correctly_rounded_and_keeps_late_labels(read, style):
+    random = np.random.default_rng(0)
+    rows = 120_000
+    table = pd.DataFrame(random.normal(size=(rows, 3)) * [1, 1e-200, 1e200], columns=list("abc"))
+    table.loc[:5000, "a"] = 1.0
+    table["y"] = pd.Categorical(["common"] * (rows - 3) + ["None", None, "été"])
+    assert_frame_equal(read(table.to_csv(index=False, **style)), table, check_exact=True)
+
+
+def test_decimal_commas_that_start_late(read):
+    assert read("x;y\n" + "1;a\n" * 999 + "1,5;b\n")["x"].iloc[-1] == 1.5
+
+
+def test_a_small_csv_imports_no_other_heavy_library():
+    code = f"import ported, sys; ported.read_table({str(SAMPLES / 'write_csv.csv')!r}); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    heavy = {"scipy", "numba", "matio", "h5py", "rdata", "python_calamine", "charset_normalizer"}
+    assert not heavy & set(loaded.stdout.split())
+
+
+def test_csv_text_disarms_formulas_only():
+    cells = ["=1+1", "+A1", "-2+3", "@x", "\t=1", "\r=1", "a;=1", "-1", "+", "-", "+/-", "it's"]
+    lines = csv_text(pd.DataFrame({"=h": cells, "n": -0.1})).split("\n")
+    assert [line.rpartition(",")[0] for line in lines[:-1]] == [
+        *["'=h", "'=1+1", "'+A1", "'-2+3", "'@x", '"\'\t=1"', '"\'\r=1"', '"a;=1"'],
+        *["-1", "+", "-", "+/-", "it's"],
+    ]
+    assert lines[1].endswith(",-0.1")
+
+
+def test_csv_text_keeps_row_names_and_missing_values(read):
+    table = pd.DataFrame(
+        {"x": [0.1 + 0.2, np.nan, -np.inf], "y": pd.Categorical(["NA", "-", None])},
+        index=["=a", "b", "NA"],
+    )
+    assert_frame_equal(read(csv_text(table, index=True)), table, check_exact=True)
+    assert read(csv_text(table[["y"]]))["y"].isna().tolist() == [False, False, True]
+    assert read(csv_text(table.iloc[[1, 0]].assign(y=np.nan))).shape == (2, 2)
+
+
+TEXTS = st.text("ab'\"=+-@ \t\r\n,;|$<#é\\ж", min_size=1, max_size=6)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(TEXTS, min_size=3, max_size=6, unique=True), st.floats(allow_nan=False))
+def test_csv_text_reads_back(tmp_path_factory, texts, number):
+    table = pd.DataFrame({texts[0]: pd.Categorical(texts[2:]), texts[1]: number})
+    path = tmp_path_factory.getbasetemp() / "round.csv"
+    path.write_bytes(csv_text(table).encode())
+    assert_frame_equal(read_table(path), table, check_exact=True)
