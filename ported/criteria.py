@@ -38,6 +38,14 @@ class PowerForm:
     exponents: tuple[float, ...]
     combine: Callable[..., Array]
 
+    def curve(self, part: int, sums: Array) -> Array:
+        """Return what one power sum adds to the impurity."""
+        count = len(self.exponents)
+        ones = [np.ones(len(sums))] * count
+        with np.errstate(all="ignore"):
+            shared = self.combine(*ones) * ((count - 1) / count) if count > 1 else 0
+            return self.combine(*ones[:part], sums, *ones[part + 1 :]) - shared
+
 
 class NoSplit(InputError):
     """Raised by a test that finds no cut. In a tree, the node becomes a leaf."""

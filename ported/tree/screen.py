@@ -166,23 +166,17 @@ def _interpolate(form: PowerForm, class_count: int) -> tuple[Curves, float, floa
     shifts, offsets, pieces = np.empty(parts, np.int64), np.empty(parts, np.int64), []
     sensitivity = error = 0.0
 
-    def curve(part: int, sums: Array) -> Array:
-        ones = [np.ones(len(sums))] * parts
-        with np.errstate(all="ignore"):
-            shared = form.combine(*ones) * ((parts - 1) / parts) if parts > 1 else 0
-            return form.combine(*ones[:part], sums, *ones[part + 1 :]) - shared
-
     for part, exponent in enumerate(form.exponents):
         # A power sum lies between its values for a pure node and for an even one.
         ends = np.sort([1.0, class_count ** (1.0 - exponent)]) * [0.999, 1.001]
         low, high = ends.view(np.int64).tolist()
         shift = min(44, ((high - low) >> 10).bit_length())
         edges = (np.arange(low >> shift, (high >> shift) + 2) << shift).view(np.float64)
-        heights, middles = curve(part, edges), (edges[:-1] + edges[1:]) / 2
+        heights, middles = form.curve(part, edges), (edges[:-1] + edges[1:]) / 2
         with np.errstate(all="ignore"):
             slopes = np.diff(heights) / np.diff(edges)
             intercepts = heights[:-1] - slopes * edges[:-1]
-            error += 2 * np.abs(intercepts + slopes * middles - curve(part, middles)).max()
+            error += 2 * np.abs(intercepts + slopes * middles - form.curve(part, middles)).max()
             sensitivity += 2 * np.abs(heights).max()
             sensitivity += (4 + 2 * exponent) * np.abs(slopes * middles).max()
         shifts[part], offsets[part] = shift, low >> shift

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from ported import InputError
+from ported.tree.frontier import Frontier
+from ported.tree.sample import Sample
+from ported.tree.words import MAX_CLASSES, MAX_ROWS, class_of, is_missing, rank_of, row_of
+
+ULP = np.finfo(float).eps
+COLUMNS = {
+    "normal": lambda r, n: r.normal(size=n),
+    "tied": lambda r, n: r.integers(-3, 3, n) / 10,
+    "all in the last bits": lambda r, n: 1 + ULP * r.integers(0, 50, n),
+    "some in the last bits": lambda r, n: r.integers(1, n, n) * (1 + ULP * r.integers(0, 3, n)),
+    "special": lambda r, n: r.choice([0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan, 5e-324, -1e308], n),
+    "close and missing": lambda r, n: r.choice([1, 1 + ULP, 1 + 2 * ULP, np.nan], n),
+}
+
+
+@pytest.mark.parametrize("kind", COLUMNS)
+@pytest.mark.parametrize("count", [2, 37, 5000])
+def test_columns_sort_as_a_stable_argsort_does(kind, count):
+    chance = np.random.default_rng(count)
+    values, classes = COLUMNS[kind](chance, count), chance.integers(0, 5, count)
+    words = Frontier.root(Sample(values[:, None], classes, 5)).words[0]
+    order = np.argsort(values, kind="stable")
+    assert row_of(words).tolist() == order.tolist()
+    assert class_of(words).tolist() == classes[order].tolist()
+    ordered = values[order]
+    assert is_missing(words).tolist() == np.isnan(ordered).tolist()
+    equal = (ordered[1:] == ordered[:-1]) | np.isnan(ordered[:-1])
+    assert (np.diff(rank_of(words)) == 0).tolist() == equal.tolist()
+
+
+def test_the_last_class_fits_and_one_more_is_refused():
+    X, classes = np.array([[1.0], [0.0]]), np.array([MAX_CLASSES - 1, 0])
+    assert class_of(Frontier.root(Sample(X, classes, MAX_CLASSES)).words[0]).tolist() == [0, 4095]
+    with pytest.raises(InputError, match="4,097 classes; the limit is 4,096"):
+        Sample(X, classes, MAX_CLASSES + 1)
+
+
+def test_too_many_rows_are_refused():
+    X = np.broadcast_to(0.0, (MAX_ROWS + 1, 1))
+    with pytest.raises(InputError, match="the limit is 67,108,863"):
+        Sample(X, X[:, 0], 2)
