@@ -3,7 +3,7 @@
 import numpy as np
 
 from ported.aib.loss import exact_loss, own_term, prepare_screen
-from ported.aib.state import NEAR_GROUPS, NONE, State
+from ported.aib.state import NONE, State
 from ported.compiled import subroutine
 
 
@@ -34,10 +34,8 @@ def group_for(state: State, row: int) -> int:
     state.group_in[slot], state.slot_of[row] = row, slot
     state.least[slot], state.floor[slot] = -np.inf, np.inf
     prepare_screen(state.screen, slot, masses, row)
-    for entry in range(NEAR_GROUPS):
-        state.near[row, entry].group = NONE
     group = state.groups[row]
-    group.head, group.ties = NONE, NEAR_GROUPS
+    group.head, group.ties = NONE, state.near.shape[1]
     group.term = own_term(masses, row)
     group.own_loss = exact_loss(masses, state.groups, row, row)
     return row

@@ -5,15 +5,19 @@ equal on paper. docs/aib.md derives the bound's margins.
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 
 from ported.checks import Array
 from ported.compiled import subroutine
 
 # (1 + z)·log(1 + z) / z on [0, 1], to within 35·2^-24, by rising power of z.
 CURVE = tuple(
-    np.float32(c) for c in (1.000002, 0.49985176, -0.1648495, 0.07474364, -0.029817466, 0.0063651092)
+    np.float32(c)
+    for c in (1.000002, 0.49985176, -0.1648495, 0.07474364, -0.029817466, 0.0063651092)
 )
 # Smaller masses are screened as zero, which keeps single precision clear of subnormal numbers.
 _SMALLEST_MASS = 2.0**-100
@@ -88,7 +92,21 @@ def screen_slots(screen: Array, bounds: Array, slot: int, start: int, stop: int)
             y, log_y = screen[2 * c, other], screen[2 * c + 1, other]
             low, high = (x if x < y else y), (x if x > y else y)
             z = low / high
-            square = z * z
-            upper = (CURVE[2] + CURVE[3] * z) + (CURVE[4] + CURVE[5] * z) * square
-            curve = (CURVE[0] + CURVE[1] * z) + upper * square
-            bounds[other] += (weight * low) * (curve + abs(log_x - log_y))
+            curve = _multiply_add(_multiply_add(CURVE[5], z, CURVE[4]), z, CURVE[3])
+            curve = _multiply_add(_multiply_add(curve, z, CURVE[2]), z, CURVE[1])
+            curve = _multiply_add(curve, z, CURVE[0] + abs(log_x - log_y))
+            bounds[other] = _multiply_add(weight * low, curve, bounds[other])
+
+
+@intrinsic
+def _multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """Return a·b + c, fused where the processor can. The margins hold either way."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = arguments[0].type
+        shape = ir.FunctionType(kind, [kind] * 3)
+        return builder.call(
+            builder.module.declare_intrinsic("llvm.fmuladd", [kind], shape), arguments
+        )
+
+    return a(a, a, a), generate

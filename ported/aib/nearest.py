@@ -3,7 +3,7 @@
 import numpy as np
 
 from ported.aib.loss import exact_loss, relative_margin, screen_slots
-from ported.aib.state import NEAR_GROUPS, NONE, State
+from ported.aib.state import NONE, State, borrowed
 from ported.checks import Array
 from ported.compiled import kernel, subroutine
 
@@ -19,26 +19,28 @@ def scan(state: State, first: int, last: int, start: int, stop: int, purpose: in
 
     Scans that have no slot in common may run at the same time.
     """
+    state = borrowed(state)
     masses, groups, near, slot_of = state.masses, state.groups, state.near, state.slot_of
     bounds, floor, least, group_in = state.bounds, state.floor, state.least, state.group_in
-    classes = masses.shape[1] - 1
+    screen, classes = state.screen, masses.shape[1] - 1
     vague = 8.0 * relative_margin(classes)
     mutual = purpose == INTRODUCE
     for slot in range(first, last):
         group = np.int64(group_in[slot])
         end = slot if mutual and first == start and last == stop else stop
-        screen_slots(state.screen, bounds, slot, start, end)
+        screen_slots(screen, bounds, slot, start, end)
         own_floor = floor[slot]
-        for position in range(np.uint64(start), np.uint64(end)):
-            loss = np.float64(bounds[position])
-            if loss >= own_floor and not (mutual and loss < floor[position]):
-                continue
-            other = np.int64(group_in[position])
-            if other == group:
+        position = start - 1
+        while True:
+            position = _next_candidate(bounds, floor, own_floor, position + 1, end)
+            if position == end:
+                break
+            loss, other = np.float64(bounds[position]), np.int64(group_in[position])
+            if other == group or (loss >= own_floor and not mutual):
                 continue
             exact = (
                 purpose == REFILL_EXACTLY
-                or loss < vague * min(masses[group, classes], masses[other, classes])
+                or loss < vague * min(screen[2 * classes, slot], screen[2 * classes, position])
                 or (mutual and loss < least[position])
             )
             if exact:
@@ -53,12 +55,21 @@ def scan(state: State, first: int, last: int, start: int, stop: int, purpose: in
 
 
 @subroutine
+def _next_candidate(bounds: Array, floor: Array, own_floor: float, start: int, stop: int) -> int:
+    """Return the first slot whose bound is under its own floor or the scanning group's."""
+    for slot in range(np.uint64(start), np.uint64(stop)):
+        if bounds[slot] < (own_floor if own_floor > floor[slot] else floor[slot]):
+            return np.int64(slot)
+    return stop
+
+
+@subroutine
 def _offer(
     near: Array, slot_of: Array, group: int, floor: float, other: int, loss: float, exact: bool
 ) -> float:
     """Put `other` in the list of `group` if there is room or it is nearer. Return the new floor."""
     place, farthest = NONE, loss
-    for index in range(NEAR_GROUPS):
+    for index in range(near.shape[1]):
         entry = near[group, index]
         distance = entry.loss if slot_of[entry.group] != NONE else np.inf
         if distance > farthest:
@@ -80,14 +91,22 @@ def adopt(state: State, group: int, partner: int, loss: float) -> None:
 
 
 @subroutine
+def forget(state: State, group: int) -> None:
+    """Empty a group's list, ready for a new scan."""
+    for index in range(state.near.shape[1]):
+        state.near[group, index].group = NONE
+    state.floor[state.slot_of[group]] = np.inf
+
+
+@subroutine
 def least_listed(state: State, group: int) -> float:
-    """Return the least exact loss within a group or to its list, confirming only what could tie."""
+    """Set and return the least loss within a group or to its list. Confirms only what could tie."""
     near, groups = state.near, state.groups
     alone = state.seats[groups[group].head].next == NONE
     least = np.inf if alone else groups[group].own_loss
     while True:
         place, lowest = NONE, np.inf
-        for index in range(NEAR_GROUPS):
+        for index in range(near.shape[1]):
             entry = near[group, index]
             if state.slot_of[entry.group] == NONE:
                 continue
@@ -96,6 +115,7 @@ def least_listed(state: State, group: int) -> float:
             elif not entry.exact and entry.loss < lowest:
                 place, lowest = index, entry.loss
         if place == NONE or lowest > least:
+            state.least[state.slot_of[group]] = least
             return least
         entry = near[group, place]
         entry.loss = exact_loss(state.masses, groups, group, np.int64(entry.group))

@@ -5,16 +5,25 @@ group keeps its number for life. The living ones fill the first *slots*, so that
 screened in one sweep. Clusters sit in *seats*, whose order breaks ties.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import intrinsic
 
 from ported.checks import Array
 
 NONE = -1
-NEAR_GROUPS = 8
+NO_SEAT = 2**31 - 1  # Higher than any seat.
 
-_COUNTERS = np.dtype([(name, "i8") for name in "merges seats slots groups orphans settled".split()])
+_COUNTERS = np.dtype(
+    [
+        ("merges", "i8"),
+        ("seats", "i8"),
+        ("slots", "i8"),
+        ("orphans", "i8"),
+        ("settled", "i8"),  # How many of the orphans have chosen.
+    ]
+)
 
 _SEAT = np.dtype(
     [
@@ -77,6 +86,8 @@ class State(NamedTuple):
 def initial_state(masses: Array, columns: Array) -> State:
     """Seat values with the given rows of `masses`, which come from these `columns` of a table."""
     count, width = masses.shape
+    # With more classes, everyone's nearest groups are the same few, and lists run out sooner.
+    listed = min(16, 4 + width // 3)
     state = State(
         counters=np.zeros(1, _COUNTERS),
         nodes=np.zeros(2 * count - 1, _NODE),
@@ -86,7 +97,7 @@ def initial_state(masses: Array, columns: Array) -> State:
         partner=np.full(count, NONE, np.int32),
         groups=np.zeros(2 * count, _GROUP),
         masses=np.empty((2 * count, width)),
-        near=np.empty((2 * count, NEAR_GROUPS), _NEAR),
+        near=np.empty((2 * count, listed), _NEAR),
         slot_of=np.full(2 * count, NONE, np.int32),
         group_in=np.zeros(count, np.int32),
         least=np.zeros(count),
@@ -94,6 +105,25 @@ def initial_state(masses: Array, columns: Array) -> State:
         screen=np.zeros((2 * width + 1, count), np.float32),
         bounds=np.zeros(count, np.float32),
     )
+    state.near["group"] = NONE
     state.masses[:count] = masses
     state.seats["column"] = columns
     return state
+
+
+@intrinsic
+def borrowed(typing: Any, state: Any) -> Any:
+    """Return the same arrays with no owner, so that passing them on counts no references.
+
+    For a kernel's own argument only, which its caller keeps alive.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = arguments[0]
+        for index, kind in enumerate(state):
+            array = context.make_array(kind)(context, builder, builder.extract_value(result, index))
+            array.meminfo = array.meminfo.type(None)
+            result = builder.insert_value(result, array._getvalue(), index)
+        return result
+
+    return state(state), generate

@@ -1,0 +1,63 @@
+"""Finding the seats that matter among all those tied for a group's least loss."""
+
+import numpy as np
+
+from ported.aib.loss import exact_loss
+from ported.aib.state import NO_SEAT, NONE, State
+from ported.compiled import subroutine
+
+
+@subroutine
+def count_listed_ties(state: State, number: int) -> None:
+    """Start the count afresh, with the group itself and its list."""
+    group, least = state.groups[number], state.least[state.slot_of[number]]
+    group.tied_orphan = group.tied_first = group.tied_second = NO_SEAT
+    if group.own_loss == least:
+        _count(state, number, number)
+    for index in range(state.near.shape[1]):
+        entry = state.near[number, index]
+        if entry.loss == least and state.slot_of[entry.group] != NONE:
+            _count(state, number, np.int64(entry.group))
+
+
+@subroutine
+def find_tied_orphan(state: State, number: int) -> bool:
+    """Seek a tied orphan below all of the group's own, which makes the other ties irrelevant.
+
+    Gives up once that has cost as much as the last full count did.
+    """
+    group, least = state.groups[number], state.least[state.slot_of[number]]
+    for index in range(group.ties + 1):
+        seat = state.orphans[index]
+        if seat == group.first_orphan:
+            break
+        other = np.int64(state.seats[seat].group)
+        if exact_loss(state.masses, state.groups, number, other) == least:
+            group.tied_orphan = seat
+            return True
+    return False
+
+
+@subroutine
+def count_all_ties(state: State, number: int) -> None:
+    """Count every tied group. `state.bounds` must hold the group's screen against all slots."""
+    group, least = state.groups[number], state.least[state.slot_of[number]]
+    group.ties = 0
+    for slot in range(state.counters[0].slots):
+        if state.bounds[slot] <= least:
+            other = np.int64(state.group_in[slot])
+            if exact_loss(state.masses, state.groups, number, other) == least:
+                group.ties += 1
+                _count(state, number, other)
+
+
+@subroutine
+def _count(state: State, number: int, other: int) -> None:
+    group, tied = state.groups[number], state.groups[other]
+    if tied.orphaned == state.counters[0].merges and tied.first_orphan < group.tied_orphan:
+        group.tied_orphan = tied.first_orphan
+    for seat in (tied.head, state.seats[tied.head].next):
+        if NONE < seat < group.tied_first:
+            group.tied_first, group.tied_second = seat, group.tied_first
+        elif group.tied_first < seat < group.tied_second:
+            group.tied_second = seat
