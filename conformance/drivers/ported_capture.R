@@ -232,7 +232,7 @@ ported_capture <- local({
       list(name = name, levels = if (!is.null(features[[name]])) I(features[[name]]))
     })
     rule <- function(node) {
-      list(is_leaf = node$isLeaf, Decision = paste(node$Decision, collapse = ""),
+      list(Decision = paste(node$Decision, collapse = ""),
            feature = if (!node$isLeaf) node$children[[1]]$feature)
     }
     kept <- c(type = "Learning_type", class_th = "Thresholds_type", overfit = "Overfitting")

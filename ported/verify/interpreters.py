@@ -154,7 +154,7 @@ class _Batch:
                         break
 
     def _whereabouts(self, original: Original) -> Args:
-        file = original.file and Path(original.file).resolve()
+        file = Path(original.file).resolve() if original.file else None
         if file and not file.is_file():
             raise MissingOriginal(f"cannot find {file}, which defines {original.function}")
         toolbox = None

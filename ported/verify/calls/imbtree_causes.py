@@ -61,7 +61,8 @@ def tree(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> E
     if run is imbtree.interactive_tree or (pruned and at is not None):
         # Previews, and subtrees since pruned away, have a say in this node too.
         grown = without(args, *imbtree.INTER_SETTINGS - imbtree.TREE_SETTINGS, "choices")
-        nodes = imbtree.tree(**grown | {"overfit": "none" if pruned else args["overfit"]})["nodes"]
+        grown["overfit"] = "none" if pruned else args["overfit"]
+        nodes = imbtree.tree(**grown)["nodes"]
         frames = [
             f for each in (nodes, ours["nodes"]) for f in _rows_by_number(frame, each).values()
         ]
@@ -127,7 +128,7 @@ def _r_misreads(text: str) -> bool:
     return float(whole / scale if exponent < 0 else whole * scale) != abs(float(text))
 
 
-def _degenerate_order(args: Args, frames: list[Any], names: list[str]) -> Explanation | None:
+def _degenerate_order(args: Args, frames: list[Any], names: list[Any]) -> Explanation | None:
     """Look for a factor, among `names`, whose order of levels in a node is left to rounding."""
     attributes, target = departures.columns_of(args)
     factors = [c["name"] for c in attributes if c["type"] == "factor" and c["name"] in names]

@@ -15,15 +15,17 @@ from ported.verify.calls import (
     vlfeat_causes,
 )
 
+Function = Callable[..., Any]
+
 
 def _call(
     language: Literal["matlab", "r"],
     package: str,
     name: str,
-    run: Callable[..., Any],
-    generate: Callable[..., Any],
-    explain: Callable[..., Any] | None = None,
-    reshape: Callable[..., Any] | None = None,
+    run: Function,
+    generate: Function,
+    explain: Function | None = None,
+    reshape: Function | None = None,
 ) -> FixtureCall:
     original = Original(language, name, package=package, reshape=reshape, built_in=True)
     return FixtureCall(name, run, original, generate, explain)
@@ -32,6 +34,15 @@ def _call(
 _vlfeat = partial(_call, "matlab", "VLFeat")
 _irootlab = partial(_call, "matlab", "IRootLab")
 _imbtree = partial(_call, "r", "ImbTreeEntropy")
+
+
+def _split(name: str, run: Function, generate: Function) -> FixtureCall:
+    return _imbtree(name, run, generate, partial(imbtree_causes.split, run))
+
+
+def _learner(name: str, run: Function, generate: Function) -> FixtureCall:
+    return _imbtree(name, run, generate, partial(imbtree_causes.tree, run))
+
 
 CALLS = [
     _vlfeat("vl_aib", vlfeat.aib, random_cases.aib, vlfeat_causes.aib),
@@ -50,23 +61,8 @@ CALLS = [
     ),
     _irootlab("clssr_tree", irootlab.tree, random_cases.clssr_tree, irootlab_causes.tree),
     _imbtree("Entropy", imbtree.entropy, random_cases.entropy),
-    *(
-        _imbtree(name, run, generate, partial(explain, run))
-        for name, run, generate, explain in [
-            ("BestSplitLocal", imbtree.local_split, random_cases.local_split, imbtree_causes.split),
-            (
-                "BestSplitGlobal",
-                imbtree.global_split,
-                random_cases.global_split,
-                imbtree_causes.split,
-            ),
-            ("ImbTreeEntropy", imbtree.tree, random_cases.tree, imbtree_causes.tree),
-            (
-                "ImbTreeEntropyInter",
-                imbtree.interactive_tree,
-                random_cases.interactive_tree,
-                imbtree_causes.tree,
-            ),
-        ]
-    ),
+    _split("BestSplitLocal", imbtree.local_split, random_cases.local_split),
+    _split("BestSplitGlobal", imbtree.global_split, random_cases.global_split),
+    _learner("ImbTreeEntropy", imbtree.tree, random_cases.tree),
+    _learner("ImbTreeEntropyInter", imbtree.interactive_tree, random_cases.interactive_tree),
 ]

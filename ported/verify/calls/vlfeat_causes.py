@@ -47,7 +47,7 @@ def aib(args: Args, theirs: Answer, ours: Answer) -> Explanation | None:
         return _first_merge(table, theirs["parents"], ours["parents"])
     cost, nulls = theirs["cost"], table.shape[1] - live
     if np.isinf(cost).any():
-        finite = np.where(np.isinf(cost), ours["cost"], cost).tolist()
+        finite = [b if np.isinf(a) else a for a, b in zip(cost, ours["cost"], strict=True)]
         return repaired("cost-underflow", theirs | {"cost": finite}, ours)
     if nulls and "clusternull" in _words(args):
         mended = cost[:1] * (nulls + 1) + cost[nulls + 1 :]
