@@ -72,7 +72,10 @@ def level_set(levels: Sequence[Any], codes: Sequence[int], most: int | None = No
 
 def class_name(model: Model, index: int) -> str:
     """Write a class. A `clssr_tree` may have classes without a label."""
-    return shown(model.classes[index]) if index < len(model.classes) else f"(class {index})"
+    if index >= len(model.classes):
+        return f"unlabelled class {index}"
+    name = shown(model.classes[index])
+    return f"class {name}" if _NUMBER.fullmatch(name) else name
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -162,7 +165,7 @@ def _tests(model: Model, node: int, gap: float) -> list[str]:
     if is_numeric and threshold == math.inf and rules.missing[node] == RIGHT:
         return ["is present", "is missing"]
     if levels is None:
-        return _comparisons(threshold, gap)
+        return _comparisons(threshold, gap, is_midpoint=model.kind == "TreeClassifier")
     if is_numeric and 0 <= threshold < len(levels):
         return [f"{sign} {shown(levels[int(threshold)])}" for sign in ("<=", ">")]
     return [
@@ -182,7 +185,7 @@ def _gaps(columns: Array, thresholds: Array) -> Array:
     return np.fmin(steps[:-1], steps[1:])[places]
 
 
-def _comparisons(threshold: float, gap: float) -> list[str]:
+def _comparisons(threshold: float, gap: float, is_midpoint: bool) -> list[str]:
     """Write both sides of a threshold. Digits are cut off, never rounded, and dots show the cut."""
     exact, round_number = Decimal(repr(threshold)), float(f"{threshold:.12g}")
     text = label_text(threshold)
@@ -190,7 +193,7 @@ def _comparisons(threshold: float, gap: float) -> list[str]:
         # The midpoint of two decimals often misses a short number by one bit.
         if round_number == math.nextafter(threshold, math.inf):
             return [f"{sign} {label_text(round_number)}" for sign in ("<", ">=")]
-        if round_number == math.nextafter(threshold, -math.inf):
+        if is_midpoint and round_number == math.nextafter(threshold, -math.inf):
             return [f"{sign} {label_text(round_number)}" for sign in ("<=", ">")]
     last_place = Decimal(min(gap, 1.0)).adjusted() - 1
     digits = max(_LEAST_DIGITS, exact.adjusted() - last_place + 1)
