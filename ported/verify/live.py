@@ -63,12 +63,12 @@ def run_live(
 ) -> LiveRun:
     """Try `count` cases per call. An absent original is skipped, unless `calls` asks for it."""
     settings = settings or Settings()
-    groups: dict[object, list[Case]] = {}
+    groups: dict[str, list[Case]] = {}
     for entry in registry().entries("fixture call"):
         call = find_call(entry.name)
         if call.generate and call.original and matches(call.name, calls):
             cases = [c for c in _cases(call, count, seed) if matches(c.name, names)]
-            groups.setdefault(call.original.package or call.original, []).extend(cases)
+            groups.setdefault(call.original.package or call.name, []).extend(cases)
     run = LiveRun()
     for cases in groups.values():
         try:
