@@ -1,5 +1,6 @@
 """Putting a table together from the columns of a text file or a sheet."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from ported.files.options import Options, listed
 
 # What pandas and readr call a column of row names.
 _ROW_NAME_HEADINGS = ("", "Unnamed: 0", "...1")
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|all):?")
 _LEVELS_EXAMINED = 1000
 
 
@@ -43,7 +45,7 @@ def build_table(
         name, column, as_text = names[i], columns[i], names[i] in options.text_columns
         if as_text and layout.literal:
             column = np.array(_texts(column), dtype=object)
-        elif column.dtype == "category":
+        elif column.dtype.kind not in "iuf":
             grouped = options.decimal is not None
             column = typed_column(column, decimal, grouped, as_text, partial(place, name))
             if isinstance(column, pd.Categorical) and not as_text:
@@ -58,6 +60,8 @@ def build_table(
         raise InputError("it holds no data")
     if index is not None:
         frame.index = index
+    if _ends_in_totals(frame):
+        raise InputError(f"{row_name(len(frame) - 1)} holds totals, not an observation; remove it")
     frame.attrs["guesses"] = guesses
     return frame
 
@@ -70,6 +74,15 @@ def are_row_numbers(index: pd.Index, headings: Iterable[str] = ()) -> bool:
     if index.dtype.kind in "iu":
         return np.array_equal(index, counted)
     return not set(index) <= set(headings) and index.tolist() == list(map(str, counted.tolist()))
+
+
+def _ends_in_totals(frame: pd.DataFrame) -> bool:
+    cells = [frame.index[-1], *frame.iloc[-1]]
+    if len(frame) < 3 or not any(isinstance(c, str) and _TOTAL.fullmatch(c) for c in cells):
+        return False
+    numbers = frame.select_dtypes("number")
+    last = numbers.iloc[-1]
+    return bool((np.isclose(numbers.iloc[:-1].sum(), last, rtol=1e-3, atol=0) & (last != 0)).any())
 
 
 def _doubts(name: str, levels: list[str]) -> list[str]:

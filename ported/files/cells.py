@@ -32,7 +32,7 @@ _ZERO_PADDED = re.compile(r"0[0-9]+")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
 _GRADE = re.compile(r"[0-9]{1,2}[A-Za-z]")
 _DRESSED_NUMBER = re.compile(
-    r"[-+−]?[$€£]? ?-?(\d*[.,]?\d+|\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?)([eE][-+]?\d+)?\s?[%$€£]?"
+    r"[-+−]?[$€£]? ?-?(\d+|\d*[.,]\d+|\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?)([eE][-+]?\d+)?\s?[%$€£]?"
 )
 _FEW_LABELS = 20
 
@@ -82,7 +82,7 @@ def decimal_mark(rows: list[list[str]], commas_expected: bool = False) -> str | 
         return "."
     if commas and not commas_expected and all(map(_THOUSANDS.fullmatch, commas)):
         raise InputError(
-            f"the comma in {commas[0]!r} could mark decimals or thousands; set decimal to ',' or '.'"
+            f"the comma in {commas[0]!r} could mark decimals or thousands; set decimal"
         )
     return "," if commas else None
 

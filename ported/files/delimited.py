@@ -29,6 +29,8 @@ from ported.files.layout import SAMPLE_ROWS, Layout, Row, commonest
 from ported.files.options import Options
 from ported.files.source import Source
 
+MOST_COLUMNS = 1_000_000
+
 _SAMPLE_BYTES = 50_000
 _SEPARATORS = "\t;,| "
 _QUOTED = r'"[^"]*"'
@@ -56,6 +58,8 @@ class DelimitedText:
         for line, row in self.records():
             if line > len(head) and len(self.rows) >= 20:
                 break
+            if len(row) > MOST_COLUMNS:
+                raise InputError(f"line {line} has more than the limit of {MOST_COLUMNS:,} cells")
             self.lines.append(line)
             self.rows.append([tidy(cell) for cell in row])
 
@@ -117,6 +121,7 @@ class DelimitedText:
         # pandas reads a large file on several cores, but only by its path.
         by_path = source.path is not None and first_line <= 2 and above.count(b'"') % 2 == 0
         padded = all(map(source.has, (b" ", b'"', b' "')))
+        missing = {i: MISSING_NUMBER for i in range(width) if i not in texts}
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 frame = pd.read_csv(
@@ -125,9 +130,9 @@ class DelimitedText:
                     sep=r"\s+" if self.separator == " " else self.separator,
                     decimal=decimal,
                     header=None,
-                    dtype=dict.fromkeys(texts, object),
+                    dtype=dict.fromkeys(texts, object) or None,
                     keep_default_na=False,
-                    na_values={i: MISSING_NUMBER for i in range(width) if i not in texts},
+                    na_values=missing if texts else MISSING_NUMBER,
                     skipinitialspace=padded,
                     compression=None,
                     **_EXACT,
@@ -210,9 +215,9 @@ def _regular(source: Source) -> Source:
         pattern = rf"({_QUOTED})|\r\n?".encode()
         content = re.sub(pattern, lambda match: match[1] or b"\n", content)
     # Where even numbers are in quotes, quotes say nothing about NA.
-    if all(map(source.has, (b'"', b"N", b'"NA"'))):
-        if not re.search(rb'"-?\d+[.,]\d+"', content[:_SAMPLE_BYTES]):
-            content = re.sub(rb'(?<!")"NA"(?!")', QUOTED_NA.encode(), content)
+    quoted_na = all(map(source.has, (b'"', b"N", b'"NA"')))
+    if quoted_na and not re.search(rb'"-?\d+[.,]\d+"', content[:_SAMPLE_BYTES]):
+        content = re.sub(rb'(?<!")"NA"(?!")', QUOTED_NA.encode(), content)
     return source if content is source.content else Source(content, None, source.guesses)
 
 
@@ -236,7 +241,7 @@ def _find_separator(sample: str) -> str:
         cells = [cell.strip() for row in fitting for cell in row[:50]]
         if separator == " ":
             # Spaces also occur inside labels, and beside real separators.
-            split_badly = sum(bool(re.search("[,;]", c)) and not is_number(c) for c in cells)
+            split_badly = sum(bool(re.search(r";|,(?!\d[-+eE\d]*$)", c)) for c in cells)
             plain_words = width == 2 and len(rows[0]) == 1 and not short_heading
             if "\t" in scores or split_badly >= len(fitting) or plain_words:
                 continue

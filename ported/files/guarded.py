@@ -34,6 +34,7 @@ def guarded(kind: str, size: int, read: Callable[..., Result], *arguments: Any) 
         reply = _forked(seconds, BASE_BYTES + BYTES_PER_BYTE * size, read, arguments)
     else:
         reply = _spawned(seconds, read, arguments)
+    value: Any
     outcome, value = pickle.loads(reply) if reply else ("failed", "its reader crashed or stalled")
     if outcome == "read":
         return value

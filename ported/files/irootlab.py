@@ -12,7 +12,7 @@ from ported.errors import InputError, unknown_name
 from ported.files.cells import is_number, is_word, to_float
 from ported.files.dataset import Dataset
 from ported.files.delimited import DelimitedText
-from ported.files.layout import Layout, Row, extent
+from ported.files.layout import Layout, Row, count_titles, extent
 
 _TEXT_FIELDS = ("groupcodes", "obsnames", "classes")
 _FIELDS = (*_TEXT_FIELDS, "X", "Y", "groupnumbers", "obsids", "splitidxs")
@@ -25,10 +25,11 @@ def is_iroot(rows: list[Row]) -> bool:
 
 def is_pir(rows: list[Row]) -> bool:
     """Whether an axis, between two empty cells, stands above rows that end in a label."""
-    if len(rows) < 2 or rows[0][0] or not any(row[-1] for row in rows[1:]):
+    first, *body = rows[count_titles(rows) :] or [[]]
+    if not body or first[0] or len(first) <= extent(first):
         return False
-    axis = rows[0][1 : extent(rows[0])]
-    return len(rows[1]) == len(axis) + 2 == len(rows[0]) and all(map(is_number, axis))
+    axis = first[1 : extent(first)]
+    return max(map(extent, body)) == len(axis) + 2 and all(map(is_number, axis))
 
 
 def read_iroot(text: DelimitedText) -> Dataset:
@@ -71,11 +72,12 @@ def read_iroot(text: DelimitedText) -> Dataset:
 
 def read_pir(text: DelimitedText) -> Dataset:
     """An axis, then rows of a name, values and a label. Labels are sorted as text."""
-    axis = np.array(list(map(to_float, text.rows[0][1:-1])))
+    top = count_titles(text.rows)
+    axis = np.array(list(map(to_float, text.rows[top][1 : extent(text.rows[top])])))
     if not ((axis[1:] >= axis[:-1]).all() or (axis[1:] <= axis[:-1]).all()):
         raise InputError("the axis in its first line must rise or fall throughout")
     values = [f"X{i + 1}" for i in range(len(axis))]
-    frame = _read(text, 1, ["obsnames", *values, "classes"], ["obsnames", "classes"])
+    frame = _read(text, top + 1, ["obsnames", *values, "classes"], ["obsnames", "classes"])
     names = frame["obsnames"].tolist()
     labels, classes = np.unique(frame["classes"].tolist(), return_inverse=True)
     groups = [name.rsplit(".", 1)[0] for name in names]
@@ -107,8 +109,9 @@ def read_basic(text: DelimitedText) -> Dataset:
 
 def mark_basic_target(frame: pd.DataFrame) -> None:
     """Treat a table without a heading as the basic layout, if it is numbers and then a label."""
-    *values, (name, labels) = frame.items()
-    if values and labels.dtype == "category" and all(v.dtype.kind in "if" for _, v in values):
+    *values, last = frame.dtypes
+    if values and last == "category" and all(dtype.kind in "if" for dtype in values):
+        name, labels = frame.columns[-1], frame.iloc[:, -1]
         frame[name] = labels.cat.reorder_categories(labels.dropna().unique().tolist())
         frame.attrs["target"] = name
         frame.attrs["guesses"].append("classes numbered by first appearance, as in IRootLab")

@@ -47,7 +47,7 @@ def find_layout(rows: list[Row], heading: bool | None) -> Layout:
     """Tell titles, heading and data apart in a sample of tidy rows, none of them blank."""
     if not rows:
         raise InputError("it is empty")
-    top = _count_titles(rows)
+    top = count_titles(rows)
     first, body = rows[top], rows[top + 1 :]
     guesses = [f"{top} title row{'s' * (top > 1)} skipped"] if top else []
     if heading is None:
@@ -60,22 +60,28 @@ def find_layout(rows: list[Row], heading: bool | None) -> Layout:
         return Layout(top, None, len(first), guesses)
     if not body:
         raise InputError("it has a heading but no rows of data")
-    width = commonest(map(len, body))
-    if len(first) == width - 1:
-        # R leaves out the heading of its row names; otherwise each row ends in a separator.
-        names = [row[0] for row in body]
-        if all(extent(row) < width for row in body):
-            first = [*first, ""]
-        elif len(set(names)) == len(names) and not any(is_number(n) and "." in n for n in names):
-            first = ["", *first]
-    elif extent(first) <= width <= len(first):
-        first = first[:width]
+    first = _aligned(first, body)
     return Layout(top + 1, first, len(first), guesses)
 
 
-def _count_titles(rows: list[Row]) -> int:
+def count_titles(rows: list[Row]) -> int:
     """Count the leading rows that do not belong to the table."""
-    return next((top for top in range(len(rows) - 1) if not _is_title(*rows[top:])), len(rows) - 1)
+    last = max(len(rows) - 1, 0)
+    return next((top for top in range(last) if not _is_title(*rows[top:])), last)
+
+
+def _aligned(heading: Row, body: list[Row]) -> Row:
+    """Fit the heading to the rows: R leaves a cell out, and either may end in separators."""
+    width, names = commonest(map(len, body)), [row[0] for row in body]
+    if heading[0] and extent(heading) == max(map(extent, body)) - 1:
+        counted = names == [str(i + 1) for i in range(len(names))]
+        named = len(set(names)) == len(names) and not any(is_number(n) and "." in n for n in names)
+        # A spreadsheet that saves R's file pads the heading at its end.
+        if counted or (named and len(heading) < width):
+            return ["", *heading, *[""] * width][:width]
+    if max(map(extent, body)) <= len(heading) < width or extent(heading) <= width < len(heading):
+        return [*heading, *[""] * width][:width]
+    return heading
 
 
 def _is_title(row: Row, below: Row, *rest: Row) -> bool:
@@ -84,7 +90,7 @@ def _is_title(row: Row, below: Row, *rest: Row) -> bool:
     cells = list(filter(None, row))
     if not cells or not is_word(cells[0]) or any(each[0] == cells[0] for each in body):
         return False
-    if cells[0].startswith("#") and len(row) != len(typical):
+    if row[0] == "sep=" or (cells[0].startswith("#") and len(row) != len(typical)):
         return True
     if len(row) == len(below) - 1 and below[-1] and any(map(is_number, below)):
         return False  # R's heading, which is one short.
@@ -92,7 +98,8 @@ def _is_title(row: Row, below: Row, *rest: Row) -> bool:
         # Unless it is a row of data with gaps, such as "a,1,,".
         return len(cells) == 1 or list(map(is_word, row)) != list(map(is_word, typical))
     # A sentence may have separators in it.
-    return len(row) != len(below) == len(typical) and _is_heading(below, list(rest))
+    full = len(below) == len(typical) and extent(below) >= extent(typical) - 1
+    return full and len(row) != len(below) and _is_heading(below, list(rest))
 
 
 def _is_heading(first: Row, body: list[Row]) -> bool:
@@ -107,7 +114,7 @@ def _is_heading(first: Row, body: list[Row]) -> bool:
         for cell, cells in zip(first, columns, strict=False)
         if not is_word(cell) or sum(map(is_number, cells)) > sum(map(is_word, cells))
     ]
-    numbers = [(to_float(cell), cells) for cell, cells in numeric if is_number(cell)]
+    numbers = [(to_float(cell), list(cells)) for cell, cells in numeric if is_number(cell)]
     words_above_numbers = sum(is_word(cell) for cell, _ in numeric)
     if words_above_numbers > len(numbers):
         return True

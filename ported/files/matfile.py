@@ -1,19 +1,23 @@
 """Binary MAT files, of versions 5 to 7.3."""
 
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matio import load_from_mat
-from matio.utils.matclass import MatlabOpaque
 from scipy.sparse import issparse
 
 from ported.files.dataset import Dataset
 from ported.files.guarded import guarded
 from ported.files.matlab import find_table
 from ported.files.source import Source
+
+# mat-io sets an option that pandas has deprecated.
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    from matio import load_from_mat
+    from matio.utils.matclass import MatlabOpaque
 
 
 def read_mat(source: Source, variable: str | None) -> Dataset | pd.DataFrame:

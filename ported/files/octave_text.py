@@ -53,11 +53,12 @@ class _Parser:
             self.stream.readline()
             base, limit, step = map(float, self._numbers()[:3])
             count = int((limit - base) / step + 1 + 1e-10) if step else 0
-            return (base + step * np.arange(count))[None] if count <= 10_000_000 else None
+            # A longer one could match no matrix in the file.
+            return (base + step * np.arange(count))[None] if count <= len(self.content) else None
         if kind == "diagonal matrix":
             shape, _ = self._shape()
             values = self._numbers()
-            return np.diag(values) if shape == (len(values),) * 2 and len(values) < 5000 else None
+            return np.diag(values) if shape == (len(values),) * 2 and len(values) <= 1000 else None
         if kind.endswith("string"):
             if not self._comes("elements"):
                 return np.array([], dtype=str)

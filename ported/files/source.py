@@ -55,7 +55,7 @@ class Source:
         """Return the same text in UTF-8."""
         source = self
         if encoding or not self._is_utf8():
-            guesses = ()
+            guesses: tuple[str, ...] = ()
             if not encoding:
                 encoding = _find_encoding(self.content[:])
                 guesses = (f"encoding {encoding}",)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 # Signed numbers and bare signs start like formulas, but compute nothing.
-_HARMLESS = re.compile(r"[-+]([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[-+][-+/]*")
+_HARMLESS = re.compile(r"[-+]([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?|[-+][-+/]*")
 
 
 def csv_text(frame: pd.DataFrame, index: bool = False) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -16,7 +17,7 @@ from ported.files.options import Options
 from ported.files.source import read_source
 
 FilePath = str | os.PathLike[str]
-Contents = Dataset | pd.DataFrame
+Contents: TypeAlias = Dataset | pd.DataFrame
 
 _MAT = re.compile(rb"(?s)MATLAB \d\.\d MAT-file|.{124}(\0[\1\2]IM|[\1\2]\0MI)")
 _OCTAVE_TEXT = re.compile(rb"(#.*\n)?# name: .*\n# type: ")

@@ -22,10 +22,10 @@ def read_workbook(content: bytes, variable: str | None, options: Options) -> pd.
     names = [variable] if variable in book.sheet_names else book.sheet_names
     sheets = {name: sheet for name in names if (sheet := book.get_sheet_by_name(name)).start}
     tables = {name: sheet for name, sheet in sheets.items() if not _is_note(sheet)}
-    sheet = choose("sheet", tables or sheets, variable)
+    chosen: Any = choose("sheet", tables or sheets, variable)
     numbered = [
         (number, row)
-        for number, row in enumerate(sheet.to_python(), sheet.start[0] + 1)
+        for number, row in enumerate(chosen.to_python(), chosen.start[0] + 1)
         if any(tidy(cell) if isinstance(cell, str) else True for cell in row)
     ]
     rows = [row for _, row in numbered]

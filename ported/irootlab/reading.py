@@ -30,8 +30,8 @@ def _fill_in(data: Dataset) -> None:
     """Add what IRootLab's loader for this layout makes up, and drop what it does not keep."""
     rows, columns = data.X.shape
     if data.fea_x is None:
-        ends = _DEFAULT_RANGE if data.layout == "MAT" else (1, columns)
-        data.fea_x = np.linspace(*ends, columns)
+        first, last = _DEFAULT_RANGE if data.layout == "MAT" else (1, columns)
+        data.fea_x = np.linspace(first, last, columns)
     if data.layout == "iroot" and data.classes is None:
         data.classes, data.classlabels = np.zeros(rows, np.int64), ["Class 0"]
     if data.layout == "pir":

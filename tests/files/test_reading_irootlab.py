@@ -50,6 +50,7 @@ def test_pir_sorts_labels_as_text(saved):
     data = read_irdata(saved(PIR))
     assert fields(data) == (X, [1, 2, 0], ["02", "10", "9"], [1800, 900.5])
     assert (data.groupcodes, data.obsnames) == (["p.1", "p.1", "007"], None)
+    assert fields(read_irdata(saved("Title\n" + PIR.replace("\n", ",\n")))) == fields(data)
     table = read_table(saved(PIR))
     assert list(table.columns) == ["1800", "900.5", "classes", "groupcodes"]
     assert list(table.index) == ["p.1.dat", "p.1.0", "007"]

@@ -52,6 +52,7 @@ ORDINARY = {
     "trailing separator below the heading": CLEAN.replace("\n", ",\n").replace("kind,", "kind"),
     "trailing separator in the heading": CLEAN.replace("kind", "kind,"),
     "leading separator": "".join("," + line for line in CLEAN.splitlines(True)),
+    "R's short heading, padded": TABLE.set_axis([1, 2, 3, 4]).to_csv()[1:].replace("kind", "kind,"),
     "pandas' index, twice": TABLE.reset_index(names="Unnamed: 0").to_csv(),
 }
 
@@ -111,6 +112,9 @@ def test_guesses_are_recorded(read):
         (",1,2,3\na,5,0,2\nb,0,1,3\n", "1 2 3", 2),
         (",0,1\n0,0.5,0.25\n1,1.5,2.5\n2,3.5,1.5\n", "0 1", 3),
         ("0,1,2\n0.5,0.25,3\n1.5,2.5,1\n", "0 1 2", 2),
+        ("sep=,\n, 1, 2\n1, 0, 5\n2, 1, 0\n", "1 2", 2),
+        (", 1, 2\n1, 0, 5\n2, 1, 0\n", "1 2", 2),
+        ("x,y\na,1\nb,2\ntotal,9\n", "x y", 3),
         ("x,note\n1,a;b;c\n2,d;e;f\n", "x note", 2),
         ("#,x\n1,2\n2,3\n", "# x", 2),
         ("x,y,class\n1,2,\n3,4,\n", "x y class", 2),
@@ -212,6 +216,8 @@ def test_options_settle_what_is_ambiguous(read):
         ("a,b,c\n1,2,3,4,5\n6,7,8,9,0\n", "line 2 has 5 cells"),
         ("a,b,c,d\n1,2\n3,4\n", "line 2 has 2 cells"),
         ('a,b\n1,"x\n2,y\n', "quote"),
+        ("a,b\nx,1\ny,2\nTotal,3\n", "line 4.* holds totals"),
+        ("1," * 1_000_001, "limit of 1,000,000"),
         ("a,a\n1,2\n", "two columns are called 'a'"),
         ("a,b\ncm,kg\n1.5,2\n2.5,3\n", "row of units"),
         ("x,2.5,3.5\n1.5,2.5,1\n2.5,1.5,2\n", "'x' is not a number.*heading"),
@@ -265,7 +271,8 @@ def test_decimal_commas_that_start_late(read):
 
 
 def test_a_small_csv_imports_no_other_heavy_library():
-    code = f"import ported, sys; ported.read_table({str(SAMPLES / 'write_csv.csv')!r}); print(*sys.modules)"
+    path = str(SAMPLES / "write_csv.csv")
+    code = f"import ported, sys; ported.read_table({path!r}); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
