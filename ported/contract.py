@@ -99,7 +99,9 @@ def _determinism(criterion: Criterion) -> None:
 
 def _inputs_untouched(criterion: Any) -> None:
     for empty in (False, True):
-        for inputs, kept in zip(_examples(criterion, empty), _examples(criterion, empty), strict=True):
+        for inputs, kept in zip(
+            _examples(criterion, empty), _examples(criterion, empty), strict=True
+        ):
             with suppress(NoSplit):
                 criterion(*inputs)
             if not all(map(np.array_equal, inputs, kept)):

@@ -238,7 +238,9 @@ class _Consultation:
             for place, lines in files.items():
                 text = table_of(self._visited + lines + waiting, with_decisions=True)
                 write_whole(self._tree_path / f"tree{place}.txt", text)
-        answer = self._ask(shown) if len(offers) > 1 and not all(each.collapses for each in shown) else 1
+        answer = (
+            self._ask(shown) if len(offers) > 1 and not all(each.collapses for each in shown) else 1
+        )
         return None if shown[answer - 1].collapses else offers[answer - 1]
 
     def _preview(self, node: Node, offer: Offer) -> Model:

@@ -141,7 +141,10 @@ class Learner:
         labels = problem.labels(probabilities)
         if problem.class_th == "tuned" and not self.is_preview:  # tuned-leaves-only
             labels[tree.is_leaf] = tuned_labels(problem, tree, probabilities, labels)
-        pruner = {"leafcut": LeafCut(), "prune": PessimisticPruner(problem, self.cf, self.is_preview)}
+        pruner = {
+            "leafcut": LeafCut(),
+            "prune": PessimisticPruner(problem, self.cf, self.is_preview),
+        }
         labelled = replace(tree, notes=np.column_stack([tree.notes, labels]))
         tree = Hooks(pruner.get(problem.overfit), hooks).prune(labelled)
         settings = {

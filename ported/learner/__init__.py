@@ -1,1 +1,1 @@
-"""The learner without quirks, behind `TreeClassifier` and `ported fit`. It needs no scikit-learn."""
+"""The learner without quirks, behind `TreeClassifier` and `ported fit`. It needs no extra."""

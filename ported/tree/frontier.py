@@ -15,8 +15,7 @@ from ported.tree.words import partition, row_of, sort_columns, unranked
 _CELLS_WORTH_A_THREAD = 60_000
 
 
-def shares(length: int, cells: int, workers: Workers) -> list[range]:
-    """Divide `range(length)` among as many threads as so many cells of work can keep busy."""
+def _shares(length: int, cells: int, workers: Workers) -> list[range]:
     count = min(workers.count, length, cells // _CELLS_WORTH_A_THREAD)
     if count <= 1:
         return [range(length)]
@@ -61,7 +60,7 @@ class Frontier:
                 lambda part: sort_columns(
                     sample.X, sample.classes, sample.class_count, words, part
                 ),
-                shares(column_count, 4 * sample.X.size, workers),
+                _shares(column_count, 4 * sample.X.size, workers),
             )
         in_order = None if weights is None else weights[rows]
         masses = np.bincount(sample.classes[rows], in_order, sample.class_count)
@@ -97,10 +96,17 @@ class Frontier:
             self.sample, self.words, self.workers, self.depth, starts, stops, ids, masses, notes
         )
 
+    def shares(self, length: int, cells_per_row: int) -> list[range]:
+        """Divide `range(length)` among as many threads as so much work can keep busy."""
+        cells = self.words.shape[1] * cells_per_row
+        if self.workers.count > 1 and cells >= 2 * _CELLS_WORTH_A_THREAD:
+            cells = int(self.count.sum()) * cells_per_row
+        return _shares(length, cells, self.workers)
+
     def column_shares(self) -> list[range]:
         """Divide the columns among threads."""
         width = self.sample.X.shape[1]
-        return shares(width, width * int(self.count.sum()), self.workers)
+        return self.shares(width, width)
 
     def stretches(self, nodes: Array, columns: Array) -> tuple[Array, Array]:
         """Return where each node's part of each column starts and stops in `words.ravel()`."""
@@ -113,12 +119,9 @@ class Frontier:
 
     def partition(self, nodes: Array, sides: Array) -> None:
         """In these nodes, put the rows of side 0 before those of side 1, in every line."""
-        starts, stops = self.starts[nodes], self.stops[nodes]
-        counts = stops - starts
-        longest, lines = int(counts.max()), len(self.words)
+        bits = np.packbits(sides, bitorder="little")  # Bytes would not stay in the cache.
+        given, lines = (self.words, nodes, self.starts, self.stops, bits), len(self.words)
         self.workers.map(
-            lambda part: partition(
-                self.words, part.start, part.stop, starts, stops, sides, np.empty(longest, np.int64)
-            ),
-            shares(lines, lines * int(counts.sum()) // 2, self.workers),
+            lambda part: partition(*given, part.start, part.stop, np.empty(len(sides), np.int64)),
+            self.shares(lines, lines // 2 + 1),
         )

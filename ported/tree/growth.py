@@ -19,7 +19,7 @@ MaySplit = Callable[[Frontier], Array]
 
 def is_mixed(masses: Array) -> Array:
     """Tell which nodes hold more than one class."""
-    return np.count_nonzero(masses, axis=-1) > 1
+    return (masses > 0) @ np.ones(masses.shape[1]) > 1
 
 
 def grow(
@@ -115,7 +115,7 @@ def _make_children(
         rule = (splits.rules.column[index], splits.rules.threshold[index])
         theirs = (counts[index], masses[index], splits.notes[index])
         made[index] = ~hooks.stop(Proposals(*own, *rule, *theirs))
-    if not made.all():
+    if np.count_nonzero(made) < len(made):
         splits, counts, masses = splits.take(made.nonzero()[0]), counts[made], masses[made]
 
     child_count = 2 * len(splits)

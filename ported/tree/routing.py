@@ -6,7 +6,7 @@ from ported.checks import Array
 from ported.compiled import kernel, subroutine
 from ported.threads import Workers
 from ported.tree.arrays import LEFT, RIGHT, STOP, Rules, Tree
-from ported.tree.frontier import Frontier, shares
+from ported.tree.frontier import Frontier
 from ported.tree.sample import kernel_matrix
 from ported.tree.words import class_of, row_of
 
@@ -52,7 +52,7 @@ def divide(nodes: Frontier, index: Array, rules: Rules, sides: Array) -> tuple[A
     rule = (rules.column, rules.threshold, rules.missing, _level_lists(rules))
     nodes.workers.map(
         lambda part: _divide(*given, *rule, part.start, part.stop, sides, counts, masses),
-        shares(len(index), 2 * int((stops - starts).sum()), nodes.workers),
+        nodes.shares(len(index), 2),
     )
     return counts, masses
 

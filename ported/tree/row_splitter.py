@@ -109,6 +109,7 @@ def _fill_gaps(X: Array, weights: Array | None) -> dict[int, float]:
     for column in gaps.any(axis=0).nonzero()[0].tolist():
         known = np.isfinite(X[:, column])
         shares = None if weights is None else weights[known]
-        mean = np.average(X[known, column], weights=shares) if known.any() else 0.0
+        scale = 2.0**-900 if np.abs(X[known, column]).max(initial=0) > 1e150 else 1.0
+        mean = np.average(X[known, column] * scale, weights=shares) / scale if known.any() else 0.0
         X[gaps[:, column], column] = stand_ins[column] = mean
     return stand_ins

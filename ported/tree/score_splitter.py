@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ported.checks import Array
+from ported.compiled import kernel
 from ported.criteria import Score, ShannonForm, SplitScore
 from ported.tree.arrays import LEFT, RIGHT, STOP, Rules
 from ported.tree.frontier import Frontier
@@ -17,7 +18,7 @@ from ported.tree.sample import Sample
 from ported.tree.screen import Contest
 from ported.tree.search import Search, first_best, group_starts
 from ported.tree.splits import Splits
-from ported.tree.words import gather_runs, is_missing, missing_starts
+from ported.tree.words import gather_runs, is_missing, missing_starts, row_of
 
 ColumnChoice = Callable[[Frontier], Array]
 """Which columns each node may use: booleans, nodes by columns."""
@@ -27,7 +28,9 @@ _IGNORED_BITS = 12
 
 def all_columns(nodes: Frontier) -> Array:
     """Let every node use every column."""
-    return np.ones((len(nodes), nodes.sample.X.shape[1]), bool)
+    usable = np.empty((len(nodes), nodes.sample.X.shape[1]), bool)
+    usable.fill(True)
+    return usable
 
 
 class ScoreSplitter:
@@ -80,7 +83,7 @@ class ScoreSplitter:
     def _with_missing_left(
         self, nodes: Frontier, usable: Array, per_column: bool, columns: Array
     ) -> tuple[Array, Array, Rules]:
-        """Search again, with the missing values moved from the end of their columns to the start."""
+        """Search again, with the missing values moved to the start of their columns."""
         has_gaps = np.zeros_like(usable)
         has_gaps[:, columns] = is_missing(nodes.words[columns, nodes.stops[:, None] - 1])
         has_gaps &= usable
@@ -142,19 +145,33 @@ def _first_best(cuts: Array, scores: Array, per_column: bool) -> Array:
 
 
 def _rules(nodes: Frontier, cuts: Array, missing_first: bool) -> Rules:
-    """Return numeric rules. Where a node has no missing value, the rule is left to STOP one."""
-    node, column, size = cuts
-    place = nodes.starts[node] + size
-    below, above = nodes.values(column, place - 1), nodes.values(column, place)
-    with np.errstate(invalid="ignore"):
+    count = cuts.shape[1]
+    threshold, missing = np.empty(count), np.empty(count, np.int8)
+    given = (nodes.sample.X, nodes.sample.is_categorical, nodes.words, nodes.starts, nodes.stops)
+    _place_thresholds(*given, np.ascontiguousarray(cuts), missing_first, threshold, missing)
+    return Rules(cuts[1], threshold, missing, np.zeros(count, np.int64))
+
+
+@kernel
+def _place_thresholds(
+    X: Array,
+    is_categorical: Array,
+    words: Array,
+    starts: Array,
+    stops: Array,
+    cuts: Array,
+    missing_first: bool,
+    threshold: Array,
+    missing: Array,
+) -> None:
+    """Fill in numeric rules. Where a node has no missing value, its rule is left to STOP one."""
+    for cut in range(cuts.shape[1]):
+        node, column = cuts[0, cut], cuts[1, cut]
+        place = starts[node] + cuts[2, cut]
+        below = np.float64(X[row_of(words[column, place - 1]), column])
+        above = np.float64(X[row_of(words[column, place]), column])
         middle = below / 2 + above / 2
-    # Between adjacent doubles the middle can round up; beside an infinity it is of no use.
-    threshold = np.where((below <= middle) & (middle < above), middle, below)
-    if missing_first:
-        return Rules.numeric(column, threshold, LEFT)
-    threshold[np.isnan(above)] = np.inf
-    seen = (
-        is_missing(nodes.words[column, nodes.stops[node] - 1])
-        & ~nodes.sample.is_categorical[column]
-    )
-    return Rules.numeric(column, threshold, np.where(seen, RIGHT, STOP))
+        # Between adjacent doubles the middle can round up; beside an infinity it is of no use.
+        threshold[cut] = middle if below <= middle < above else below if above == above else np.inf
+        seen = is_missing(words[column, stops[node] - 1]) and not is_categorical[column]
+        missing[cut] = LEFT if missing_first else RIGHT if seen else STOP

@@ -89,7 +89,8 @@ class Search:
 
 def group_starts(cuts: Array, per_column: bool) -> Array:
     """Return where each node's cuts begin, or each node's in each column."""
-    begins = np.ones(cuts.shape[1], bool)
+    begins = np.empty(cuts.shape[1], bool)
+    begins[:1] = True
     np.not_equal(cuts[0, 1:], cuts[0, :-1], out=begins[1:])
     if per_column:
         begins[1:] |= cuts[1, 1:] != cuts[1, :-1]
@@ -139,7 +140,7 @@ def _side_masses(
     starts: Array,
     weights: Array | None,
     totals: Array,
-    units: Array,
+    units: Array | None,
     cuts: Array,
     reached: Array,
     running: Array,
@@ -156,8 +157,8 @@ def _side_masses(
         for i in range(np.uint64(starts[at] + size), np.uint64(starts[at] + cuts[2, cut])):
             word = words[line, i]
             running[class_of(word)] += 1 if weights is None else weights[row_of(word)]
-        size = cuts[2, cut]
+        size, unit = cuts[2, cut], 1.0 if units is None else units[at]
         for j in range(len(running)):
-            sides[0, j, cut] = running[j] * units[at]
-            sides[1, j, cut] = (totals[at, j] - running[j]) * units[at]
+            sides[0, j, cut] = running[j] * unit
+            sides[1, j, cut] = (totals[at, j] - running[j]) * unit
     reached[0], reached[1], reached[2] = node, column, size

@@ -22,7 +22,8 @@ class Weighed:
     weights: Array | None
     totals: Array
     """Nodes by classes."""
-    units: Array
+    units: Array | None
+    """None, as `weights` is, if every row counts 1."""
 
 
 class Scales:
@@ -37,10 +38,9 @@ class Scales:
 
     def weigh(self, nodes: Frontier) -> Weighed:
         """Weigh these nodes. Fractions are rounded to about 2^-52 of their node's total."""
-        units = np.ones(len(nodes))
         if self._weights is None or self._multiples is None:
-            return Weighed(None, nodes.masses.astype(np.int64), units)
-        totals = np.zeros(nodes.masses.shape, np.int64)
+            return Weighed(None, nodes.masses.astype(np.int64), None)
+        totals, units = np.zeros(nodes.masses.shape, np.int64), np.ones(len(nodes))
         stretches = (nodes.words[-1], nodes.starts, nodes.stops)
         _weigh(*stretches, self._weights, self.is_whole, self._multiples, totals, units)
         return Weighed(self._multiples, totals, units)

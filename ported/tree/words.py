@@ -117,16 +117,23 @@ def _order_close_values(
 
 @kernel
 def partition(
-    words: Array, first: int, last: int, starts: Array, stops: Array, sides: Array, spare: Array
+    words: Array,
+    nodes: Array,
+    starts: Array,
+    stops: Array,
+    bits: Array,
+    first: int,
+    last: int,
+    spare: Array,
 ) -> None:
-    """Within each node and column, move the words of rows with side 0 before those with side 1."""
-    for column in range(first, last):
-        cells = words[column]
-        for node in range(len(starts)):
+    """Within each node and line, move the words of rows whose bit is 0 before the others."""
+    for line in range(first, last):
+        cells = words[line]
+        for node in nodes:
             left, right = np.uint64(starts[node]), np.uint64(0)
             for i in range(np.uint64(starts[node]), np.uint64(stops[node])):
                 word = cells[i]
-                side = np.uint64(sides[row_of(word)])
+                side = np.uint64(bits[row_of(word) >> 3] >> (row_of(word) & 7) & 1)
                 cells[left] = spare[right] = word  # Writing both saves an unpredictable branch.
                 left += np.uint64(1) - side
                 right += side
