@@ -1,0 +1,201 @@
+"""A drawing of a tree. It grows to the right, so that many leaves and long labels have room."""
+
+import textwrap
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ported.checks import Array, whole_number
+from ported.tree.model import Model, as_model
+from ported.views import wording
+from ported.views.figures import Picture, literal_text
+
+# isort: split
+from matplotlib import colormaps
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+MOST_LEAVES = 150
+MOST_DEPTH = 20
+
+_MOST_IN_LEGEND = 20
+_LETTERS_PER_LINE = 28
+_FONT, _LINE, _PAD, _BAR, _GAP, _MARGIN = 10, 12.5, 5, 5, 7, 14  # In points, as all lengths are.
+_INK, _FAINT, _RULE = "#111111", "#505050", "#909090"
+
+
+def plot_tree(model: Any, max_depth: int | None = None) -> Picture:
+    """Return a Matplotlib figure of the tree, sized to fit it.
+
+    At most 150 leaves and 20 levels, or `max_depth`, are drawn. The splits with the most rows are
+    kept, and a dashed box stands for each subtree that is left out.
+    """
+    model = as_model(model)
+    depth = MOST_DEPTH if max_depth is None else whole_number(max_depth, "max_depth", 1)
+    boxes = _boxes(model, wording.largest_nodes(model, MOST_LEAVES - 1, min(depth, MOST_DEPTH)))
+    legend = [wording.class_name(model, j) for j in range(model.probabilities.shape[1])]
+    headline, colours = wording.headline(model), _colours(len(legend))
+    texts = [text for box in boxes.values() for text in box.test + box.title + [box.detail]]
+    canvas = _Canvas([headline, *legend, *texts])
+
+    canvas.write(0, 0, [headline])
+    top = _draw_legend(canvas, legend, colours) if len(legend) <= _MOST_IN_LEGEND else 2 * _LINE
+    _place(boxes, canvas, top)
+    for node, box in boxes.items():
+        _draw_box(canvas, box, model.probabilities[node], colours, colours[model.labels[node]])
+    if len(model.tree) > 1:
+        bottom = boxes[0].y + boxes[0].below + _LINE
+        canvas.write(0, bottom, textwrap.wrap(wording.footnote(model), 80), _FAINT)
+    return canvas.finish()
+
+
+def tree_picture(model: Any, format: str = "svg", max_depth: int | None = None) -> bytes:
+    """Return `plot_tree` as the content of an "svg" or a "png" file."""
+    return plot_tree(model, max_depth).content(format)
+
+
+@dataclass
+class _Box:
+    """A node: the test on the branch into it, its text, and where it stands."""
+
+    test: list[str]
+    title: list[str]
+    detail: str
+    is_leaf: bool
+    children: list["_Box"]
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    above: float = 0
+    below: float = 0
+    """How far its subtree reaches above and below `y`, which is the box's middle."""
+
+    @property
+    def height(self) -> float:
+        return (len(self.title) + 1) * _LINE + _PAD + _BAR
+
+
+class _Canvas:
+    """A figure in points from its top left, which takes the size of what is put on it."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self._figure = Picture(facecolor="white", layout="none")
+        self._axes = self._figure.add_axes((0, 0, 1, 1))
+        self._style = literal_text(texts)
+        self._font = FontProperties(self._style["family"], size=_FONT)
+        self._widths: dict[str, float] = {}
+        self._shapes: list[tuple[Any, ...]] = []
+        self._corner = np.zeros(2)
+        self.lines: list[list[tuple[float, float]]] = []
+
+    def width(self, lines: list[str]) -> float:
+        with warnings.catch_warnings(action="ignore"):  # Drawing warns of missing letters, too.
+            for line in set(lines) - self._widths.keys():
+                size = text_to_path.get_text_width_height_descent(line, self._font, False)
+                self._widths[line] = size[0]
+        return max(map(self._widths.__getitem__, lines), default=0)
+
+    def write(self, x: float, top: float, lines: list[str], colour: str = _INK) -> None:
+        for i, line in enumerate(lines):
+            baseline = top + (i + 0.78) * _LINE
+            self._axes.text(x, baseline, line, size=_FONT, color=colour, **self._style)
+        self._corner = np.maximum(self._corner, (x + self.width(lines), top + len(lines) * _LINE))
+
+    def rectangle(
+        self, x: float, y: float, width: float, height: float, fill: Any, outline: str = ""
+    ) -> None:
+        corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+        self._shapes.append((corners, fill, _RULE if outline else "none", outline or "-"))
+        self._corner = np.maximum(self._corner, corners[2])
+
+    def finish(self) -> Picture:
+        axes, (right, bottom) = self._axes, self._corner + _MARGIN
+        corners, fills, edges, dashes = map(list, zip(*self._shapes, strict=True))
+        axes.add_collection(LineCollection(self.lines, colors=_RULE, linewidths=1))
+        axes.add_collection(
+            PolyCollection(corners, facecolors=fills, edgecolors=edges, linestyles=dashes, linewidths=0.8, zorder=2)
+        )
+        axes.set(xlim=(-_MARGIN, right), ylim=(bottom, -_MARGIN))
+        axes.set_axis_off()
+        self._figure.set_size_inches((right + _MARGIN) / 72, (bottom + _MARGIN) / 72)
+        return self._figure
+
+
+def _boxes(model: Model, nodes: Array) -> dict[int, _Box]:
+    tree, conditions = model.tree, wording.conditions(model, nodes)
+    boxes: dict[int, _Box] = {}
+    for node in nodes.tolist():
+        detail, label = wording.counted(tree.count[node], "row"), model.labels[node]
+        if tree.is_leaf[node]:
+            title = wording.class_name(model, label)
+            detail += ", " + wording.percent(model.probabilities[node, label])
+        elif node + 1 in conditions:
+            title = conditions[node + 1][0]
+        else:
+            title = f"{(tree.end[node] - node + 1) // 2:,} leaves not shown"
+        sign, space, rest = conditions.get(node, ("", ""))[1].partition(" ")
+        test = {"<=": "≤", ">=": "≥"}.get(sign, sign) + space + rest
+        test_lines, title_lines = (textwrap.wrap(text, _LETTERS_PER_LINE) for text in (test, title))
+        boxes[node] = _Box(test_lines, title_lines, detail, tree.is_leaf[node], [])
+        if node:
+            boxes[tree.parent[node]].children.append(boxes[node])
+    return boxes
+
+
+def _place(boxes: dict[int, _Box], canvas: _Canvas, top: float) -> None:
+    """Give each subtree a band of its own, so that nothing can overlap."""
+    for box in reversed(boxes.values()):
+        box.width = canvas.width([*box.title, box.detail]) + 2 * _PAD
+        box.above = box.below = max(box.height, len(box.test) * _LINE) / 2
+        if box.children:
+            first, second = box.children
+            second.y = (first.below + _GAP + second.above) / 2  # Relative, until the next loop.
+            first.y = -second.y
+            box.above = max(box.above, second.y + first.above)
+            box.below = max(box.below, second.y + second.below)
+    boxes[0].y = top + boxes[0].above
+    for box in boxes.values():
+        room = canvas.width([line for child in box.children for line in child.test])
+        for child in box.children:
+            child.x, child.y = box.x + box.width + room + 5 * _GAP, child.y + box.y
+
+
+def _draw_box(canvas: _Canvas, box: _Box, shares: Array, colours: Array, colour: Array) -> None:
+    top, right = box.y - box.height / 2, box.x + box.width
+    fill = 0.8 + 0.2 * colour if box.is_leaf else "white"
+    canvas.rectangle(box.x, top, box.width, box.height, fill, "-" if box.is_leaf or box.children else "--")
+    canvas.write(box.x + _PAD, top + _PAD / 2, box.title)
+    canvas.write(box.x + _PAD, top + _PAD / 2 + len(box.title) * _LINE, [box.detail], _FAINT)
+    widths = shares * box.width
+    for j, start in zip(np.flatnonzero(shares), (widths.cumsum() - widths)[shares > 0], strict=True):
+        canvas.rectangle(box.x + start, top + box.height - _BAR, widths[j], _BAR, colours[j])
+    for child in box.children:
+        fork, start = right + _GAP, right + 2.5 * _GAP
+        canvas.write(start, child.y - len(child.test) * _LINE / 2, child.test)
+        canvas.lines += [
+            [(right, box.y), (fork, box.y), (fork, child.y), (start - _GAP / 2, child.y)],
+            [(start + canvas.width(child.test) + _GAP / 2, child.y), (child.x, child.y)],
+        ]
+
+
+def _draw_legend(canvas: _Canvas, names: list[str], colours: Array) -> float:
+    """Draw the classes in rows, and return where the tree may begin."""
+    x, y = 0.0, 1.5 * _LINE
+    for name, colour in zip(names, colours, strict=True):
+        width = canvas.width([name]) + 2.2 * _LINE
+        if x and x + width > 600:
+            x, y = 0, y + 1.2 * _LINE
+        canvas.rectangle(x, y + 1.5, 9, 9, colour)
+        canvas.write(x + _LINE, y, [name], _FAINT)
+        x += width
+    return y + 2 * _LINE
+
+
+def _colours(count: int) -> Array:
+    if count > 20:
+        return np.array(colormaps["turbo"](np.linspace(0, 1, count)))[:, :3]
+    strong_then_pale = np.r_[0:20:2, 1:20:2]
+    return np.array(colormaps["tab20"](strong_then_pale[:count]))[:, :3]
