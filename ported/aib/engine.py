@@ -55,6 +55,7 @@ def agglomerate(table: Any, n_jobs: int | None = None, *, name: str = "table") -
         losses=made["loss"].copy(),
         information=information,
         orphans=made["orphans"].copy(),
+        names=np.fromiter(table.columns, object) if hasattr(table, "columns") else None,
     )
 
 

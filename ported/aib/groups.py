@@ -35,7 +35,7 @@ def group_for(state: State, row: int) -> int:
     state.least[slot], state.floor[slot] = -np.inf, np.inf
     prepare_screen(state.screen, slot, masses, row)
     group = state.groups[row]
-    group.head, group.ties = NONE, state.near.shape[1]
+    group.head = NONE
     group.term = own_term(masses, row)
     group.own_loss = exact_loss(masses, state.groups, row, row)
     return row

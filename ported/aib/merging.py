@@ -4,7 +4,7 @@ Each cluster remembers a *partner* to which its loss is least, and changes it on
 better one. The lowest seat with the least loss of all merges with its partner. The union, and
 whoever had either half as partner, are then *orphans* and choose again.
 
-The steps are called straight from `advance`, since Numba compiles code again at each level of calls.
+`advance` calls the steps directly, since Numba optimises code again at each level of calls.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ from ported.aib.groups import group_for, join, leave
 from ported.aib.loss import screen_slots
 from ported.aib.nearest import INTRODUCE, REFILL, adopt, forget, least_listed, scan
 from ported.aib.state import NO_SEAT, NONE, State, borrowed
-from ported.aib.ties import count_all_ties, count_listed_ties, find_tied_orphan
+from ported.aib.ties import count_listed_ties, count_unlisted_ties, find_tied_orphan
 from ported.compiled import kernel, subroutine
 
 
@@ -52,7 +52,7 @@ def advance(state: State, columns: int, budget: int) -> None:
                 # At the floor, more groups may be tied than the list holds.
                 if state.least[slot] == state.floor[slot] and not find_tied_orphan(state, number):
                     screen_slots(state.screen, state.bounds, slot, zero, counters.slots)
-                    count_all_ties(state, number)
+                    count_unlisted_ties(state, number)
                     budget -= width * counters.slots
                 budget -= width
             # A tied orphan below it comes first, even before a tied cluster in a still lower seat.

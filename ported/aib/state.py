@@ -41,7 +41,6 @@ _GROUP = np.dtype(
         ("head", "i4"),  # Its lowest seat.
         ("orphaned", "i4"),  # The number of merges made when it last had an orphan,
         ("first_orphan", "i4"),  # and the lowest seat among those orphans.
-        ("ties", "i4"),  # How many groups were tied for its least loss at the last full count.
         ("tied_orphan", "i4"),  # Among the clusters tied for its least loss: the lowest orphan,
         ("tied_first", "i4"),  # the lowest seat,
         ("tied_second", "i4"),  # and the next.

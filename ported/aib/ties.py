@@ -6,6 +6,8 @@ from ported.aib.loss import exact_loss
 from ported.aib.state import NO_SEAT, NONE, State
 from ported.compiled import subroutine
 
+_ORPHANS_TRIED = 3
+
 
 @subroutine
 def count_listed_ties(state: State, number: int) -> None:
@@ -22,12 +24,9 @@ def count_listed_ties(state: State, number: int) -> None:
 
 @subroutine
 def find_tied_orphan(state: State, number: int) -> bool:
-    """Seek a tied orphan below all of the group's own, which makes the other ties irrelevant.
-
-    Gives up once that has cost as much as the last full count did.
-    """
+    """Try the lowest orphans. One that ties, below the group's own, settles the matter."""
     group, least = state.groups[number], state.least[state.slot_of[number]]
-    for index in range(group.ties + 1):
+    for index in range(_ORPHANS_TRIED):
         seat = state.orphans[index]
         if seat == group.first_orphan:
             break
@@ -39,16 +38,28 @@ def find_tied_orphan(state: State, number: int) -> bool:
 
 
 @subroutine
-def count_all_ties(state: State, number: int) -> None:
-    """Count every tied group. `state.bounds` must hold the group's screen against all slots."""
+def count_unlisted_ties(state: State, number: int) -> None:
+    """Go up the orphans, then the seats, for as long as a tie there could change a choice.
+
+    `state.bounds` must hold the group's screen against all slots.
+    """
     group, least = state.groups[number], state.least[state.slot_of[number]]
-    group.ties = 0
-    for slot in range(state.counters[0].slots):
-        if state.bounds[slot] <= least:
-            other = np.int64(state.group_in[slot])
-            if exact_loss(state.masses, state.groups, number, other) == least:
-                group.ties += 1
-                _count(state, number, other)
+    orphans = state.counters[0].orphans
+    for index in range(orphans + state.counters[0].seats):
+        seat = state.orphans[index] if index < orphans else index - orphans
+        if index < orphans and seat >= group.tied_orphan:
+            continue
+        if index >= orphans and (
+            seat >= group.tied_second or group.tied_orphan < group.first_orphan
+        ):
+            break
+        other = np.int64(state.seats[seat].group)
+        if (
+            other != NONE
+            and state.bounds[state.slot_of[other]] <= least
+            and exact_loss(state.masses, state.groups, number, other) == least
+        ):
+            _count(state, number, other)
 
 
 @subroutine

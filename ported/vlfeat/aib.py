@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import entr
 
 from ported.aib.engine import agglomerate
 from ported.aib.hierarchy import Hierarchy
@@ -66,6 +65,8 @@ def _with_nulls(tree: Hierarchy, nulls: Array) -> Array:
 
 
 def _print_merges(tree: Hierarchy, cluster_null: bool) -> None:
+    from scipy.special import entr
+
     print(f"vl_aib: clustering null probability variables: {'yes' if cluster_null else 'no'}")
     masses = tree.masses.tolist()
     entropy = entr(tree.masses).sum()

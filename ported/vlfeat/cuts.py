@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ported.aib.hierarchy import ancestors_up_to
+from ported.aib.hierarchy import highest_ancestors
 from ported.checks import Array, whole_number
 from ported.errors import InputError
 from ported.vlfeat.arguments import node_vector, numbers_between, option
+from ported.vlfeat.parents import root_and_leaves
 
 _MOST_BINS = 100_000_000
 
@@ -23,9 +24,8 @@ def vl_aibcut(parents: Any, n: int) -> tuple[Array, Array, Array]:
     count from 1, so the cluster of node k is `map[k - 1]`.
     """
     links = node_vector(parents, "parents")
-    root = _root_of_merge_tree(links)
+    root, leaves = root_and_leaves(links)
     nodes = np.arange(1, len(links) + 1)
-    leaves = np.flatnonzero(links[: (len(links) + 1) // 2]) + 1
     unused = nodes[links == 0]
     n = whole_number(n, "n", 1, len(leaves) + len(unused))
 
@@ -34,7 +34,7 @@ def vl_aibcut(parents: Any, n: int) -> tuple[Array, Array, Array]:
     # Quirks nulls-fill-cut and padding-fills-cut.
     in_cut[unused[: max(n - len(leaves), 0)] - 1] = True
 
-    short = ancestors_up_to(np.where(links > 1, links - 1, -1), level - 1) + 1
+    short = highest_ancestors(np.where((links > 1) & (links <= level), links - 1, -1)) + 1
     short[(links == 0) & ~in_cut] = 0
     clusters = np.where((nodes <= level) & (short > 0), np.cumsum(in_cut)[short - 1], 0)
     return nodes[in_cut], clusters, short
@@ -74,32 +74,3 @@ def vl_aibcuthist(map: Any, x: Any, *options: str, nulls: str = "drop") -> Array
     if modes[-1] == "first":
         return np.append(counts[:2].sum(), counts[2:])
     return counts[1:]
-
-
-def _root_of_merge_tree(links: Array) -> int:
-    """Return the root's number, having checked that `links` is a tree as `vl_aib` makes them."""
-
-    def refuse(cause: str) -> InputError:
-        return InputError(f"parents is not a merge tree: {cause}")
-
-    if len(links) % 2 == 0:
-        raise refuse(f"its length is {len(links)}, but M values make 2M - 1 places")
-    roots = np.flatnonzero(links == 1) + 1
-    if len(roots) != 1:
-        raise refuse(f"one node, the root, must have the parent 1, but {len(roots)} have")
-    root, values = int(roots[0]), (len(links) + 1) // 2
-
-    nodes = np.arange(1, len(links) + 1)
-    astray = (links > 1) & ((links <= np.maximum(nodes, values)) | (links > root))
-    if astray.any():
-        node = nodes[astray][0]
-        raise refuse(
-            f"node {node} has the parent {links[node - 1]}, which is not a later merge up to"
-            f" the root, {root}"
-        )
-    children = np.bincount(links, minlength=root + 1)
-    for node in values + 1 + np.flatnonzero(children[values + 1 :] != 2)[:1]:
-        raise refuse(f"node {node} must have 2 children, but has {children[node]}")
-    for node in values + 1 + np.flatnonzero(links[values:root] == 0)[:1]:
-        raise refuse(f"node {node} has children but no parent")
-    return root
