@@ -43,7 +43,8 @@ def main() -> None:
         aib = AIBAgglomeration(n_clusters=count)
         model = make_pipeline(words, aib, MultinomialNB()).fit(train, train_subjects)
         accuracy = model.score(test, test_subjects)
-        print(f"{count:5} clusters: accuracy {accuracy:.1%}, {aib.information_kept_:.1%} of the information")
+        kept = aib.information_kept_
+        print(f"{count:5} clusters: accuracy {accuracy:.1%}, {kept:.1%} of the information")
 
     print("\nThe last clusters, named after their most frequent words:")
     for name in model[:-1].get_feature_names_out():

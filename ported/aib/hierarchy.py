@@ -12,7 +12,7 @@ from ported.checks import Array, number, whole_number
 from ported.errors import InputError
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from ported.views.figures import Picture
 
 # In nats. A merge that loses nothing on paper may seem to lose this much, through rounding.
 _NEGLIGIBLE = 1e-13
@@ -73,23 +73,24 @@ class Hierarchy:
         """
         labels, leaves = self.labels(n_clusters), self.leaves
         order = leaves[np.lexsort((-self.masses[leaves], labels[leaves]))]
-        named, ends = self._names(names), np.bincount(labels[leaves]).cumsum()
+        named, ends = self.value_names(names), np.bincount(labels[leaves]).cumsum()
         return [named[cluster].tolist() for cluster in np.split(order, ends[:-1])]
 
     def linkage(self) -> Array:
         """Return SciPy's linkage matrix. Its observations are `leaves`, in that order."""
         return linkage_matrix(self.leaves, self.merges, self.information, len(self.masses))
 
-    def plot(self, n_clusters: int | None = None, names: Iterable[Any] | None = None) -> Figure:
+    def plot(self, n_clusters: int | None = None, names: Iterable[Any] | None = None) -> Picture:
         """Draw the top of the tree, and the information against the number of clusters.
 
         A cut into `n_clusters` is marked on both. Needs Matplotlib.
         """
-        from ported.aib.plot import draw, pyplot
+        from ported.aib.plot import draw
 
-        return draw(self, n_clusters, self._names(names), pyplot.figure)
+        return draw(self, n_clusters, self.value_names(names))
 
-    def _names(self, names: Iterable[Any] | None) -> Array:
+    def value_names(self, names: Iterable[Any] | None = None) -> Array:
+        """Return `names` once checked, or else the table's own, or else the column numbers."""
         if names is None:
             return np.arange(len(self.masses)) if self.names is None else self.names
         if isinstance(names, str | dict | set) or not isinstance(names, Iterable):

@@ -1,0 +1,162 @@
+"""`ported aib`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ported.cli.reading import reading_options
+from ported.errors import InputError
+
+if TYPE_CHECKING:
+    from ported.aib import Hierarchy
+
+_MILESTONES = (0.5, 0.75, 0.9, 0.95, 0.99, 1.0)
+
+
+@click.command("aib")
+@click.argument("table")
+@click.option("--cut", type=click.IntRange(min=1), metavar="N", help="Make N clusters.")
+@click.option(
+    "--keep",
+    type=float,
+    metavar="SHARE",
+    help="Make the fewest clusters that keep this share of the information, from 0 to 1.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Write CSV to FILE; - is standard output.")
+@click.option("--plot", metavar="FILE", help="Draw the tree and its information, as .svg or .png.")
+@click.option("--transpose", is_flag=True, help="The rows are values, and the columns classes.")
+@click.option(
+    "--row-names/--no-row-names",
+    default=None,
+    help="Whether a first column of numbers names the rows.",
+)
+@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N threads.")
+@reading_options
+def command(
+    table: str,
+    cut: int | None,
+    keep: float | None,
+    output: str | None,
+    plot: str | None,
+    transpose: bool,
+    row_names: bool | None,
+    jobs: int | None,
+    **reading: Any,
+) -> None:
+    """Cluster the values of a class-by-value table.
+
+    TABLE holds counts or probabilities, with a row for each class and a column for each value,
+    such as a word. Without --cut or --keep, the result is how much information about the class
+    each number of clusters keeps.
+
+    \b
+    Examples:
+      ported aib words.csv
+      ported aib words.csv --cut 4
+      ported aib words.csv --keep 0.9 --output clusters.csv --plot tree.png
+    """
+    if cut is not None and keep is not None:
+        raise InputError("give --cut or --keep, not both")
+    if keep is not None and not 0 <= keep <= 1:
+        raise InputError(f"--keep must be a share from 0 to 1, such as 0.9, not {keep:g}")
+    form = Path(plot or "").suffix.lower().removeprefix(".")
+    if plot is not None and form not in ("svg", "png"):
+        raise InputError(f"--plot must name a .svg or .png file, not {plot}")
+    _check_targets(table, output, plot)
+
+    from ported.aib import agglomerate
+    from ported.aib.counts import read_counts
+    from ported.files.atomic import write_whole
+
+    if plot is not None:
+        import ported.aib.plot  # noqa: F401  Without Matplotlib, fail before the long part.
+
+    counts, guesses = read_counts(table, transpose, row_names, **reading)
+    if guesses:
+        click.echo(f"ported: read {table} with {'; '.join(guesses)}", err=True)
+    tree = agglomerate(counts, jobs, name=table)
+    if cut is not None and cut > len(tree.leaves):
+        raise InputError(
+            f"--cut must be at most {len(tree.leaves)}, the number of values that occur, not {cut}"
+            + "; if the values are the rows, give --transpose" * (cut <= len(counts) > 2)
+        )
+    clusters = cut if keep is None else tree.clusters_for(keep)
+
+    if plot is not None:
+        write_whole(plot, tree.plot(clusters).content(form))
+    if output not in (None, "-"):
+        write_whole(output, _csv(tree, clusters))
+    if output == "-":
+        text = _csv(tree, clusters)
+    else:
+        lines = _summary(tree, len(counts), clusters)
+        text = "\n".join(lines if output else lines + _details(tree, clusters)) + "\n"
+    click.echo(text.encode(errors="backslashreplace"), nl=False)
+
+
+def _check_targets(table: str, output: str | None, plot: str | None) -> None:
+    taken = {os.path.realpath(os.path.expanduser(table)): "the table"}
+    for option, target in (("--output", output), ("--plot", plot)):
+        if target is None or target == "-":
+            continue
+        path = os.path.realpath(target)
+        if path in taken:
+            raise InputError(f"{option} {target} would overwrite {taken[path]}")
+        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path)):
+            raise InputError(f"{option} {target} must name a file in a folder that exists")
+        taken[path] = f"the file of {option}"
+    if Path(output or "").suffix.lower() in (".svg", ".png", ".xlsx", ".mat", ".rds", ".json"):
+        raise InputError(f"--output writes CSV, not {output}; a picture comes from --plot")
+
+
+def _summary(tree: Hierarchy, classes: int, clusters: int | None) -> list[str]:
+    from ported.views.wording import counted, percent
+
+    lines = [
+        f"{counted(classes, 'class', 'classes')} and {counted(len(tree.masses), 'value')}"
+        f" share {tree.information[0]:.4g} nats of information."
+    ]
+    if clusters is not None:
+        verb = "keeps" if clusters == 1 else "keep"
+        lines += [f"{counted(clusters, 'cluster')} {verb} {percent(tree.shares[clusters - 1])}."]
+    return lines
+
+
+def _details(tree: Hierarchy, clusters: int | None) -> list[str]:
+    from ported.views.wording import percent, printable, quoted_if_unclear
+
+    if clusters is None:
+        counts = sorted({tree.clusters_for(share) for share in _MILESTONES})
+        rows = [f"{count:8}  {percent(tree.shares[count - 1]):>6}" for count in counts]
+        return [
+            "",
+            "clusters    kept",
+            *rows,
+            "",
+            "List the clusters with --cut N or --keep SHARE.",
+        ]
+    groups: dict[int | str, Any] = dict(enumerate(tree.members(clusters), 1))
+    if len(tree.leaves) < len(tree.masses):
+        groups["Never occur"] = tree.value_names()[tree.masses == 0]
+    return [""] + [
+        f"{title}: " + ", ".join(printable(quoted_if_unclear(str(name), ',"')) for name in names)
+        for title, names in groups.items()
+    ]
+
+
+def _csv(tree: Hierarchy, clusters: int | None) -> str:
+    import pandas as pd
+
+    from ported.files.spreadsheet import csv_text
+
+    columns: dict[str, Any]
+    if clusters is None:
+        counts = range(1, len(tree.leaves) + 1)
+        columns = {"clusters": counts, "information": tree.information[::-1], "kept": tree.shares}
+    else:
+        columns = {"value": tree.names, "cluster": tree.labels(clusters) + 1, "mass": tree.masses}
+    return csv_text(pd.DataFrame(columns))
