@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
+from ported.cli.output import remark
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -27,3 +29,13 @@ def reading_options(command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
+
+
+def read_aloud(path: str, **options: Any) -> Any:
+    """Read a table, and say what was guessed about it."""
+    from ported.files.tables import read_table
+
+    table = read_table(path, **options)
+    size = f"{len(table):,} rows, {table.shape[1]:,} columns"
+    remark(f"Read {path}: " + "; ".join([size, *table.attrs["guesses"]]))
+    return table

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from ported.checks import Array, number
 from ported.criteria import RowTest
 from ported.errors import InputError
@@ -22,6 +24,7 @@ from ported.tree.routing import find_leaves
 from ported.tree.row_splitter import RowSplitter
 from ported.tree.sample import Sample
 from ported.tree.score_splitter import ScoreSplitter
+from ported.tree.words import MAX_CLASSES
 
 _SETTINGS = ("pruningtype", "no_levels_max", "chi2threshold")
 
@@ -158,12 +161,6 @@ class clssr_tree(Fitted):
                 raise _unlabelled(model)
         return "\n".join(lines)
 
-    def with_columns(self, columns: tuple[Column, ...], target: str | None = None) -> Self:
-        """Return a copy whose views and saved file name the features, and the target."""
-        return replace(
-            self, _model=replace(self.to_model(), columns=columns, target=target, by_position=False)
-        )
-
     def to_model(self) -> Model:
         if self._model is None:
             raise InputError("the tree is not trained: tree = tree.boot().train(data)")
@@ -178,6 +175,32 @@ class clssr_tree(Fitted):
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={getattr(self, name)!r}" for name in ("fsgt", *_SETTINGS))
         return f"clssr_tree({settings})" + self._outline()
+
+
+def class_numbering(labels: Array) -> Array:
+    """Return the label of each class number. Whole numbers from 0 are taken as those numbers."""
+    if labels.dtype.kind in "iuf" and np.isin(labels, np.arange(MAX_CLASSES)).all():
+        return np.arange(int(labels.max()) + 1).astype(labels.dtype)
+    return labels
+
+
+def train_on_columns(
+    tree: clssr_tree,
+    X: Array,
+    classes: Array,
+    labels: Array,
+    columns: tuple[Column, ...],
+    target: str | None = None,
+    by_position: bool = False,
+) -> clssr_tree:
+    """Boot and train a tree whose views and saved file name the features and the target."""
+    from ported.tree.frames import label_text
+
+    if text := [column.name for column in columns if column.levels is not None]:
+        raise InputError(f"clssr_tree takes only numbers, and column {text[0]!r} holds labels")
+    trained = tree.boot().train(irdata(X, classes, [label_text(label) for label in labels]))
+    named = replace(trained.to_model(), columns=columns, target=target, by_position=by_position)
+    return replace(trained, _model=named)
 
 
 def model_of(
@@ -201,9 +224,9 @@ def model_of(
 def _axis_names(data: irdata) -> list[str] | None:
     if data.fea_x is None or len(data.fea_x) != data.nf:
         return None
-    from ported.files.dataset import _axis_names, distinct
+    from ported.files.dataset import axis_names, distinct
 
-    return distinct(_axis_names(data.fea_x))
+    return distinct(axis_names(data.fea_x))
 
 
 def _unlabelled(model: Model) -> InputError:

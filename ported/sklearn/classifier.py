@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from ported.checks import Array
 from ported.learner.fitting import fit_model
 from ported.learner.settings import Settings
-from ported.sklearn.inputs import class_codes, prediction_matrix, training_matrix
+from ported.sklearn.inputs import class_codes, prediction_matrix, target_name, training_matrix
 from ported.threads import thread_count
 from ported.tree.model import Model
 from ported.tree.pruning import weakest_links
@@ -92,7 +92,6 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         values, columns = training_matrix(self, X)
         classes, codes = class_codes(y, len(values))
         settings = Settings(**{name: getattr(self, name) for name in Settings.__dataclass_fields__})
-        target = getattr(y, "name", None)
         self.model_ = fit_model(
             settings,
             values,
@@ -100,7 +99,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             codes,
             classes.tolist(),
             sample_weight,
-            target=target if isinstance(target, str) else None,
+            target=target_name(y),
             by_position=not hasattr(self, "feature_names_in_"),
         )
         self.classes_, self.n_classes_ = classes, len(classes)

@@ -37,9 +37,7 @@ def training_matrix(estimator: Any, X: Any) -> tuple[Array, tuple[Column, ...]]:
         return values, tuple(map(Column, names))
     from ported.tree import frames
 
-    series = [frame.iloc[:, i] for i in range(frame.shape[1])]
-    columns = tuple(map(frames.describe, series, names))
-    return frames.matrix(series, columns), columns
+    return frames.training_matrix(frame.set_axis(names, axis=1))
 
 
 def prediction_matrix(estimator: Any, X: Any, model: Model) -> Array:
@@ -75,6 +73,12 @@ def class_codes(y: Any, row_count: int) -> tuple[Array, Array]:
             check_array(labels, ensure_2d=False, dtype=None, input_name="y")
             check_classification_targets(labels)
     return classes, codes
+
+
+def target_name(y: Any) -> str | None:
+    """Return the name of a series."""
+    name = getattr(y, "name", None)
+    return name if isinstance(name, str) else None
 
 
 def _object_codes(labels: Array) -> tuple[Array, Array]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -13,12 +14,13 @@ from ported.checks import Array
 from ported.errors import InputError
 from ported.imbtree import ImbTreeEntropy
 from ported.imbtree.problem import DEFAULT_PARAMETER
+from ported.imbtree.r_text import collation_key
 from ported.imbtree.using import leaves_of
 from ported.irootlab import clssr_tree, irdata
-from ported.sklearn.inputs import class_codes, prediction_matrix, training_matrix
-from ported.tree.frames import label_text, level_codes
+from ported.irootlab.tree import class_numbering, train_on_columns
+from ported.sklearn.inputs import class_codes, prediction_matrix, target_name, training_matrix
+from ported.tree.frames import level_codes
 from ported.tree.model import Model
-from ported.tree.words import MAX_CLASSES
 
 
 class _MirrorClassifier(ClassifierMixin, BaseEstimator):
@@ -43,12 +45,11 @@ class _MirrorClassifier(ClassifierMixin, BaseEstimator):
     def _answers(self, X: Any) -> tuple[Array, Array]:
         raise NotImplementedError
 
-    def _read_target(self, y: Any, row_count: int, levels: Any = None) -> Array:
-        """Note the classes, and return each row's in the original's numbering."""
+    def _read_target(self, y: Any, row_count: int, numbering: Callable[[Array], Any]) -> Array:
+        """Note the classes, and return each row's number. `numbering` orders plain labels."""
         self.classes_, codes = class_codes(y, row_count)
-        if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
-            levels = y.dtype.categories
-        self._levels = self.classes_ if levels is None else np.asarray(levels)
+        is_factor = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+        self._levels = np.asarray(y.dtype.categories if is_factor else numbering(self.classes_))
         self._places = level_codes(self.classes_.tolist(), self._levels.tolist())
         return self._places[codes]
 
@@ -95,11 +96,13 @@ class ImbTreeClassifier(_MirrorClassifier):
             ).infer_objects()
         )
         # A fold may lack a class that the costs name.
-        named = self.cost.index.sort_values() if isinstance(self.cost, pd.DataFrame) else None
-        codes = self._read_target(y, len(data), named)
+        named = self.cost.index if isinstance(self.cost, pd.DataFrame) else None
+        codes = self._read_target(
+            y, len(data), lambda seen: _in_r_order(seen if named is None else named)
+        )
         if codes.min() < 0:
             raise InputError("cost must have a row and a column for every class in y")
-        target = str(getattr(y, "name", None) or "y")
+        target = target_name(y) or "y"
         while target in names:
             target += "_"
         data = data.assign(**{target: pd.Categorical.from_codes(codes, self._levels)})
@@ -113,6 +116,14 @@ class ImbTreeClassifier(_MirrorClassifier):
         model = self.to_model()
         ends = leaves_of(model, prediction_matrix(self, X, model))
         return model.probabilities[ends], model.labels[ends]
+
+
+def _in_r_order(labels: Any) -> Array:
+    """Sort labels as R's `factor` does."""
+    labels = np.asarray(labels)
+    if not all(isinstance(label, str) for label in labels):
+        return np.sort(labels)
+    return labels[sorted(range(len(labels)), key=lambda i: collation_key(labels[i]))]
 
 
 class IRootLabClassifier(_MirrorClassifier):
@@ -137,18 +148,10 @@ class IRootLabClassifier(_MirrorClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Train the tree that `clssr_tree` gives for these rows."""
         values, columns = training_matrix(self, X)
-        if text := [column.name for column in columns if column.levels is not None]:
-            raise InputError(
-                f"clssr_tree takes only numbers, and column {text[0]!r} is categorical"
-            )
-        classes = class_codes(y, len(values))[0]
-        is_numbered = classes.dtype.kind in "iuf" and 0 <= classes[0] <= classes[-1] < MAX_CLASSES
-        numbering = np.arange(classes[-1] + 1).astype(classes.dtype) if is_numbered else None
-        codes = self._read_target(y, len(values), numbering)
-        data = irdata(values, codes, [label_text(label) for label in self._levels])
-        trained = clssr_tree(**self.get_params(deep=False)).boot().train(data)
-        named = hasattr(self, "feature_names_in_")
-        self.tree_ = trained.with_columns(columns) if named else trained
+        codes = self._read_target(y, len(values), class_numbering)
+        tree = clssr_tree(**self.get_params(deep=False))
+        names = columns, target_name(y), not hasattr(self, "feature_names_in_")
+        self.tree_ = train_on_columns(tree, values, codes, self._levels, *names)
         return self
 
     def _answers(self, X: Any) -> tuple[Array, Array]:

@@ -69,7 +69,7 @@ def _refuse_unfaithful(model: Model) -> None:
         raise InputError("the tree has a class without a label")
     if (model.labels != model.probabilities.argmax(axis=1))[model.tree.is_leaf].any():
         raise InputError(
-            "scikit-learn's trees predict the most probable class, and this tree's costs choose another"
+            "scikit-learn's trees predict the most probable class; this tree's costs choose another"
         )
 
 

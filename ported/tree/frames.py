@@ -94,6 +94,16 @@ def matrix(values: Sequence[pd.Series], columns: Sequence[Column]) -> Array:
     return X
 
 
+def training_matrix(frame: pd.DataFrame) -> tuple[Array, tuple[Column, ...]]:
+    """Return a frame as floats, and its columns."""
+    names = list(map(str, frame.columns))
+    if is_plain_floats(frame):
+        return frame.to_numpy(), tuple(map(Column, names))
+    series = [values for _, values in frame.items()]
+    columns = tuple(map(describe, series, names))
+    return matrix(series, columns), columns
+
+
 def is_plain_floats(frame: pd.DataFrame) -> bool:
     """Tell whether the frame is a matrix of floats already, which then need not be copied."""
     return set(frame.dtypes.tolist()) in ({np.dtype(np.float64)}, {np.dtype(np.float32)})
@@ -101,7 +111,7 @@ def is_plain_floats(frame: pd.DataFrame) -> bool:
 
 def matrix_for(model: Model, frame: Any, argument: str) -> Array:
     """Return new data as the model's tree reads it. Only the columns that it tests are needed."""
-    rules, names = model.tree.rules, [column.name for column in model.columns]
+    names = [column.name for column in model.columns]
     if (
         isinstance(frame, pd.DataFrame)
         and frame.columns.tolist() == names
@@ -109,7 +119,7 @@ def matrix_for(model: Model, frame: Any, argument: str) -> Array:
         and is_plain_floats(frame)
     ):
         return frame.to_numpy()
-    used = np.flatnonzero(np.bincount(rules.column + 1)[1:]).tolist()
+    used = model.tested_columns()
     found = columns_by_name(frame, [names[place] for place in used], argument)
     X = np.empty((len(frame), len(names)), order="F")
     for place, values in zip(used, found, strict=True):

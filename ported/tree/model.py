@@ -48,6 +48,10 @@ class Model:
     by_position: bool = False
     """The columns had no names of their own, so new data is matched by position."""
 
+    def tested_columns(self) -> list[int]:
+        """Return the places of the columns that some split tests."""
+        return np.bincount(self.tree.rules.column + 1)[1:].nonzero()[0].tolist()
+
     def importances(self) -> Array:
         """Return each column's share of the impurity, times mass, that the splits remove."""
         tree = self.tree

@@ -1,0 +1,35 @@
+"""Results go to standard output or a file, and remarks to standard error."""
+
+from pathlib import Path
+
+import click
+
+from ported.errors import InputError
+
+
+def remark(text: str) -> None:
+    """Tell the user something, without disturbing a pipe."""
+    click.echo(text, err=True)
+
+
+def check_output(output: str | None, *inputs: str | None) -> None:
+    """Before any work, refuse an output that has no folder or would replace an input."""
+    if output in (None, "-"):
+        return
+    path = Path(output)
+    if not path.parent.is_dir() or path.is_dir():
+        raise InputError(f"--output {output} must be a file in a folder that exists")
+    for name in filter(None, inputs):
+        if path.is_file() and Path(name).is_file() and path.samefile(name):
+            raise InputError(f"--output {output} would overwrite the input {name}")
+
+
+def deliver(content: str | bytes, output: str | None = None) -> None:
+    """Print the content, or write it to a file whole or not at all. Text is always UTF-8."""
+    from ported.files.atomic import write_whole
+
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    if output is None or output == "-":
+        click.echo(data, nl=False)
+    else:
+        write_whole(output, data)

@@ -1,0 +1,114 @@
+"""`ported predict`."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ported.cli.output import check_output, deliver, remark
+from ported.cli.reading import read_aloud, reading_options
+from ported.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ported.tree.model import Model
+
+
+@click.command("predict")
+@click.argument("model")
+@click.argument("data")
+@click.option("-o", "--output", metavar="FILE", help="Write to FILE, not to standard output.")
+@click.option("--json", "as_json", is_flag=True, help="Write JSON, as for a FILE ending in .json.")
+@reading_options
+def command(model: str, data: str, output: str | None, as_json: bool, **reading: Any) -> None:
+    """Classify the rows of DATA with a saved tree.
+
+    The result is CSV: each class's probability, then the class. Columns are matched by name, and
+    those that the tree does not test may be absent.
+
+    \b
+    Examples:
+      ported predict iris.json new.csv
+      ported predict iris.json new.xlsx --output classes.csv
+    """
+    check_output(output, model, data)
+    suffix = (output or "").lower().rpartition(".")[2]
+    if suffix in ("xlsx", "xls", "mat", "rds", "rdata"):
+        raise InputError(f"predictions are written as CSV or JSON, not as .{suffix}")
+
+    from ported.files.models import load_model
+    from ported.files.spreadsheet import csv_text
+
+    loaded = load_model(model)
+    table = read_aloud(data, **reading)
+    predictions = _predictions(loaded, _under_training_names(table, loaded, data), data)
+    is_named = not table.index.equals(predictions.reset_index().index)
+    if as_json or suffix == "json":
+        results = {
+            "classes": predictions.columns[:-1].tolist(),
+            "rows": list(map(str, table.index)) if is_named else None,
+            "probabilities": predictions.iloc[:, :-1].to_numpy().tolist(),
+            "predicted": predictions.iloc[:, -1].to_numpy(object, na_value=None).tolist(),
+        }
+        deliver(json.dumps(results) + "\n", output)
+    else:
+        deliver(csv_text(predictions, index=is_named), output)
+
+
+def _under_training_names(table: pd.DataFrame, model: Model, path: str) -> pd.DataFrame:
+    """Name the columns as in training, if they had no names there and are not so named here."""
+    names = [column.name for column in model.columns]
+    # Without a heading, V2 in training may be V1 here, if the classes came first there.
+    are_numbered = all(re.fullmatch(r"V\d+", name) for name in names) and list(table.columns) == [
+        f"V{i + 1}" for i in range(table.shape[1])
+    ]
+    if not (model.by_position or are_numbered) or set(names) <= set(table.columns):
+        return table
+    known = [table.attrs.get("target"), *table.attrs["annotations"]]
+    features = table.drop(columns=known, errors="ignore")
+    if features.shape[1] == len(names) + 1 and features.dtypes.iloc[-1] == "category":
+        features = features.iloc[:, :-1]
+    if features.shape[1] != len(names):
+        raise InputError(
+            f"the tree's {len(names)} columns have no names, so they are matched by position; "
+            f"but {path} has {features.shape[1]}"
+        )
+    remark("The tree's columns have no names, so they are matched by position")
+    return features.set_axis(names, axis=1)
+
+
+def _predictions(model: Model, table: pd.DataFrame, path: str) -> pd.DataFrame:
+    import numpy as np
+    import pandas as pd
+
+    from ported.files.dataset import distinct
+    from ported.threads import thread_count
+    from ported.tree import frames
+    from ported.tree.routing import find_leaves
+
+    if model.probabilities.shape[1] > len(model.classes):
+        raise InputError("the tree has a class without a label, so it cannot predict")
+    X = frames.matrix_for(model, table, path)
+    for place in model.tested_columns():
+        values = table[model.columns[place].name]
+        if len(unseen := values[np.isnan(X[:, place]) & values.notna()]):
+            remark(
+                f"Column {values.name!r} has labels unseen in training, such as "
+                f"{unseen.iloc[0]!r}, in {len(unseen):,} of {len(X):,} rows; they count as missing"
+            )
+    if model.kind == "ImbTreeEntropy":
+        from ported.imbtree.using import leaves_of
+
+        ends = leaves_of(model, X)
+    else:
+        ends = find_leaves(model.tree, X, thread_count(None))
+    if not (arrived := model.tree.is_leaf[ends]).all():  # nan-at-use
+        remark(f"{(~arrived).sum():,} of {len(X):,} rows lack a value on their path, and a class")
+    *classes, heading = distinct([*map(frames.label_text, model.classes), "Class"])
+    result = pd.DataFrame(model.probabilities[ends] * arrived[:, None], table.index, classes)
+    result[heading] = pd.Categorical.from_codes(np.where(arrived, model.labels[ends], -1), classes)
+    return result
