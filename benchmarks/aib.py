@@ -69,11 +69,9 @@ def workloads(
     """Yield a name, our function of the thread count, and the peer's name and function."""
     if _library() is None:
         return
-    dense = (
-        [(2, 2000), (20, 2000)]
-        if quick
-        else [(2, 2000), (2, 5000), (20, 2000), (20, 5000), (100, 2000)]
-    )
+    dense = [(20, 100), (2, 2000), (20, 2000)]
+    if not quick:
+        dense = [(2, 20), *dense, (2, 5000), (20, 5000), (100, 2000)]
     sparse = [(20, 1000)] if quick else [(2, 2000), (20, 2000), (100, 2000)]
     for kind, make, shapes in (("dense", dirichlet, dense), ("Zipf counts", zipf_counts, sparse)):
         for classes, values in shapes:
@@ -92,6 +90,7 @@ def _in_agreement(table: Array) -> tuple[Callable[[int], object], Callable[[], o
             raise AssertionError("vl_aib and the C library found different parents")
         return parents
 
-    return lambda threads: agreed(vl_aib(table, n_jobs=threads)[0]), lambda: agreed(
-        c_parents(table)
-    )
+    def ours(threads: int) -> Array:
+        return agreed(vl_aib(table, n_jobs=threads)[0])
+
+    return ours, lambda: agreed(c_parents(table))

@@ -7,6 +7,8 @@ whoever had either half as partner, are then *orphans* and choose again.
 `advance` calls the steps directly, since Numba optimises code again at each level of calls.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ported.aib.groups import group_for, join, leave
@@ -95,7 +97,7 @@ def _record_best_merge(state: State, union: int, columns: int) -> tuple[int, int
             head = state.groups[state.group_in[slot]].head
             if state.least[slot] < loss or head < chosen:
                 loss, chosen = state.least[slot], head
-    mate = np.int64(state.partner[chosen])
+    mate: Any = np.int64(state.partner[chosen])
     lower, upper = (chosen, mate) if chosen < mate else (mate, chosen)
 
     node = state.nodes[union]
