@@ -74,8 +74,8 @@ def _answer(criterion: Any, inputs: _Inputs) -> Array:
 
 
 def _shape(criterion: Criterion) -> None:
-    for inputs in _examples(criterion):
-        _answer(criterion, inputs)
+    if not sum(_answer(criterion, inputs).size for inputs in _examples(criterion)):
+        raise _Failed("found no split in any example")
 
 
 def _finite(criterion: Criterion, with_empty_classes: bool = False) -> None:
