@@ -39,7 +39,7 @@ class Dataset:
 
     def table(self) -> pd.DataFrame:
         """The features, then the classes, then the group codes."""
-        frame = feature_table(self.X, None if self.fea_x is None else _axis_names(self.fea_x))
+        frame = feature_table(self.X, None if self.fea_x is None else axis_names(self.fea_x))
         guesses = [f"IRootLab's {self.layout} layout"] * (self.layout != "MAT") + self.guesses
         if self.classes is not None:
             codes, names = self.classes, list(self.classlabels or [])
@@ -87,7 +87,8 @@ def number_name(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def _axis_names(axis: Array) -> list[str]:
+def axis_names(axis: Array) -> list[str]:
+    """The names of features with these wavenumbers."""
     # Six digits, as in IRootLab's text files, so that every layout gives the same names.
     names = [f"{value:g}" for value in axis]
     return names if len(set(names)) == len(names) else list(map(number_name, axis))

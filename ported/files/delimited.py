@@ -27,7 +27,7 @@ from ported.files.cells import (
 )
 from ported.files.layout import SAMPLE_ROWS, Layout, Row, commonest
 from ported.files.options import Options
-from ported.files.source import Source
+from ported.files.source import Source, wrong_encoding
 
 MOST_COLUMNS = 1_000_000
 
@@ -46,10 +46,16 @@ class DelimitedText:
     def __init__(self, source: Source, options: Options) -> None:
         self.options = options
         self.source = source = _regular(source.as_utf8(options.encoding))
+        if (at := source.content.find(b"\0", 0)) >= 0:
+            line = source.content[:at].count(b"\n") + 1
+            raise InputError(
+                f"line {line} has a NUL byte, so this is no text, .xlsx, .mat or R file;"
+                " if it is UTF-16 without a byte-order mark, set encoding to 'utf-16-le'"
+            )
         self.guesses = list(source.guesses)
         with source.open() as stream:
             head = [*islice(stream, 20), *stream.readlines(_SAMPLE_BYTES)[:SAMPLE_ROWS]]
-        sample = b"".join(head).decode("utf-8-sig")
+        sample = b"".join(head).decode("utf-8-sig", "replace")
         self.separator = options.separator or _find_separator(sample)
         if not options.separator and self.separator != ",":
             self.guesses.append(f"separator {self.separator!r}")
@@ -78,6 +84,8 @@ class DelimitedText:
                     line = reader.line_num + 1
             except csv.Error:
                 raise InputError(f"line {line} has an unclosed quote or a very long cell") from None
+            except UnicodeDecodeError:
+                raise wrong_encoding("UTF-8") from None
 
     def table(self, layout: Layout, options: Options) -> pd.DataFrame:
         """Read all rows from `layout.start` on."""
@@ -120,7 +128,7 @@ class DelimitedText:
         above = _above(source, first_line)
         # pandas reads a large file on several cores, but only by its path.
         by_path = source.path is not None and first_line <= 2 and above.count(b'"') % 2 == 0
-        padded = all(map(source.has, (b" ", b'"', b' "')))
+        padded = source.has(b" ", b'"', b' "')
         missing = {i: MISSING_NUMBER for i in range(width) if i not in texts}
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -215,7 +223,7 @@ def _regular(source: Source) -> Source:
         pattern = rf"({_QUOTED})|\r\n?".encode()
         content = re.sub(pattern, lambda match: match[1] or b"\n", content)
     # Where even numbers are in quotes, quotes say nothing about NA.
-    quoted_na = all(map(source.has, (b'"', b"N", b'"NA"')))
+    quoted_na = source.has(b'"', b"N", b'"NA"')
     if quoted_na and not re.search(rb'"-?\d+[.,]\d+"', content[:_SAMPLE_BYTES]):
         content = re.sub(rb'(?<!")"NA"(?!")', QUOTED_NA.encode(), content)
     return source if content is source.content else Source(content, None, source.guesses)

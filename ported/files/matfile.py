@@ -14,10 +14,12 @@ from ported.files.guarded import guarded
 from ported.files.matlab import find_table
 from ported.files.source import Source
 
-# mat-io sets an option that pandas has deprecated.
-with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-    from matio import load_from_mat
-    from matio.utils.matclass import MatlabOpaque
+# Importing mat-io sets an option of pandas, and pandas warns that the option is deprecated.
+with warnings.catch_warnings(action="ignore"):
+    _option = "future.infer_string"
+    with pd.option_context(_option, pd.get_option(_option)):
+        from matio import load_from_mat
+        from matio.utils.matclass import MatlabOpaque
 
 
 def read_mat(source: Source, variable: str | None) -> Dataset | pd.DataFrame:

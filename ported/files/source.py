@@ -1,7 +1,6 @@
 """A file's bytes: unpacked, and turned into UTF-8 if they are text."""
 
 import os
-import re
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from mmap import ACCESS_READ, mmap
 from typing import IO
 
 import numpy as np
+from charset_normalizer import from_bytes
 
 from ported.checks import Array
 from ported.errors import InputError
@@ -18,10 +18,8 @@ from ported.errors import InputError
 MOST_BYTES = 4 << 30
 
 _BLOCK = 1 << 18
-_MAPPED_FROM = 1 << 22
+_LARGE = 1 << 22  # A larger file is mapped, never copied, and its start tells its encoding.
 _PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
-# Western text has no long runs of accented letters, nor pieces of UTF-8.
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|[\xc2\xc3][\x80-\xbf]")
 
 
 @dataclass(frozen=True)
@@ -32,9 +30,9 @@ class Source:
     path: str | None = None
     guesses: tuple[str, ...] = ()
 
-    def has(self, piece: bytes) -> bool:
-        """Whether these bytes occur."""
-        return self.content.find(piece, 0) >= 0
+    def has(self, *pieces: bytes) -> bool:
+        """Whether all these occur. Put single bytes first, as they are found far sooner."""
+        return all(self.content.find(piece, 0) >= 0 for piece in pieces)
 
     def blocks(self, start: int = 0, overlap: int = 0) -> Iterator[Array]:
         """Yield the bytes as arrays that are small enough to stay in the processor's cache."""
@@ -45,39 +43,39 @@ class Source:
 
     def open(self) -> IO[bytes]:
         """A stream of the bytes, which does not copy them."""
-        return (
-            open(self.path, "rb")
-            if self.path and isinstance(self.content, mmap)
-            else BytesIO(self.content)
-        )
+        if self.path and isinstance(self.content, mmap):
+            return open(self.path, "rb")
+        return BytesIO(self.content)
 
     def as_utf8(self, encoding: str | None) -> "Source":
-        """Return the same text in UTF-8."""
-        source = self
-        if encoding or not self._is_utf8():
-            guesses: tuple[str, ...] = ()
-            if not encoding:
-                encoding = _find_encoding(self.content[:])
-                guesses = (f"encoding {encoding}",)
-            try:
-                source = Source(str(self.content, encoding).encode(), None, guesses)
-            except (LookupError, ValueError) as error:
-                raise InputError(f"it cannot be read in encoding {encoding!r}: {error}") from None
-        if (at := source.content.find(b"\0", 0)) >= 0:
-            line = source.content[:at].count(b"\n") + 1
-            raise InputError(
-                f"line {line} has a NUL byte, so this is no text, .xlsx, .mat or R file;"
-                " if it is UTF-16 without a byte-order mark, set encoding to 'utf-16-le'"
-            )
-        return source
-
-    def _is_utf8(self) -> bool:
+        """Return the same text in UTF-8. A file that is in UTF-8 is left for pandas to decode."""
+        content = self.content
+        between_letters = (at for at in range(_LARGE, len(content), 2) if content[at] < 128)
+        # With a sample of one letter, an encoding wins by fitting the bytes, not by looking likely.
+        match = from_bytes(
+            content[: next(between_letters, None)],
+            steps=1,
+            chunk_size=1,
+            threshold=100,
+            cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"],
+            preemptive_behaviour=False,
+        ).best()
+        if match is None:
+            raise wrong_encoding(encoding or "UTF-8, UTF-16 or Windows-1252")
+        if match.encoding == "utf_8":
+            return self
         try:
-            return all(block.max() < 128 for block in self.blocks()) or bool(
-                str(self.content, "utf-8")
-            )
+            text = str(content, match.encoding)
         except UnicodeDecodeError:
-            return False
+            raise wrong_encoding(match.encoding) from None
+        return Source(text.encode(), None, () if encoding else (f"encoding {match.encoding}",))
+
+
+def wrong_encoding(tried: str) -> InputError:
+    """Build the error for bytes that are no text in this encoding."""
+    return InputError(
+        f"it is no .xlsx, .mat or R file, nor text in {tried}; save it as UTF-8, or set encoding"
+    )
 
 
 def read_source(path: str) -> Source:
@@ -88,7 +86,7 @@ def read_source(path: str) -> Source:
             regular = stat.S_ISREG(status.st_mode)
             _check_size(status.st_size)
             content: bytes | mmap
-            if regular and status.st_size > _MAPPED_FROM:
+            if regular and status.st_size > _LARGE:
                 content = mmap(stream.fileno(), 0, access=ACCESS_READ)
             else:
                 content = _read_within_limit(stream)
@@ -118,15 +116,3 @@ def _read_within_limit(stream: IO[bytes]) -> bytes:
 def _check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise InputError(f"it is larger than the limit of {MOST_BYTES >> 30} GiB")
-
-
-def _find_encoding(content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=100).best()
-    if match is None or (match.encoding == "cp1252" and _NOT_WESTERN.search(content)):
-        raise InputError(
-            "it is no .xlsx, .mat or R file, nor text in UTF-8, UTF-16 or Windows-1252;"
-            " save it as UTF-8, or set encoding"
-        )
-    return match.encoding

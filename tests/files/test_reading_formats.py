@@ -1,4 +1,6 @@
 import gzip
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -186,3 +188,17 @@ def test_workbooks(workbook):
     with pytest.raises(InputError, match=r"row 7 \(row 8 of the sheet\), column 'height': 'tall'"):
         workbook(plants=[*ROWS, ["tall", 1, "oak"]])
     assert "#DIV/0!" in workbook(plants=[*ROWS, ["#DIV/0!", 1, "oak"]]).attrs["guesses"][0]
+
+
+def test_reading_a_mat_file_leaves_pandas_options_alone_and_warns_of_nothing():
+    code = f"""
+import warnings, pandas, ported
+with warnings.catch_warnings(action="ignore"):
+    pandas.options.future.infer_string = False
+with warnings.catch_warnings(record=True, action="always") as caught:
+    ported.read_table({str(SAMPLES / "plants_v7.mat")!r})
+print([str(each.message) for each in caught if "infer_string" in str(each.message)])
+print(pandas.options.future.infer_string)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["[]", "False"]

@@ -221,8 +221,7 @@ def test_options_settle_what_is_ambiguous(read):
         ("a,a\n1,2\n", "two columns are called 'a'"),
         ("a,b\ncm,kg\n1.5,2\n2.5,3\n", "row of units"),
         ("x,2.5,3.5\n1.5,2.5,1\n2.5,1.5,2\n", "'x' is not a number.*heading"),
-        ("x,y\n1,дуба\n".encode("cp1251"), "set encoding"),
-        (CLEAN.encode() + b"1,2,\xe9\n", "set encoding"),
+        (b"x,y\n1,\x81\n", "set encoding"),
         ("x,y\n1,2\n".encode("utf-16-le"), "utf-16-le"),
         (gzip.compress(CLEAN.encode())[:-9], "unpacked"),
     ],
@@ -266,6 +265,38 @@ def test_a_large_file_is_correctly_rounded_and_keeps_late_labels(read, style):
     assert_frame_equal(read(table.to_csv(index=False, **style)), table, check_exact=True)
 
 
+@pytest.mark.parametrize("label", ["é", "Ã©", "±×÷", "дуб", "木", "🌳", "charset=latin1 é"])
+def test_utf8_is_never_taken_for_another_encoding(read, label):
+    table = read(f"{label},x\n{label}{label},1\n")
+    assert (table.to_dict("list"), table.attrs["guesses"]) == ({label: [label * 2], "x": [1]}, [])
+
+
+@pytest.mark.parametrize(
+    "content", ["x,y\n1,дуба\n".encode("cp1251"), CLEAN.encode() + b"1,2,\xe9"]
+)
+def test_any_other_bytes_are_announced_as_windows_1252(read, content):
+    assert read(content).attrs["guesses"] == ["encoding cp1252"]
+
+
+@pytest.mark.parametrize("encoding", ["latin1", "Windows-1250", "UTF-8", "utf-16-le", "mac_roman"])
+def test_a_named_encoding_is_used(read, encoding):
+    assert_frame_equal(read(CLEAN.encode(encoding), encoding=encoding), TABLE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["x", "xx", "xxx"])
+def test_the_start_of_a_large_file_is_cut_between_letters(read, encoding, name):
+    text = f"\ufeff{name},y\n" + f"1,{'木' * 1000}\n" * 2200
+    assert read(text.encode(encoding))["y"].cat.categories.tolist() == ["木" * 1000]
+
+
+def test_a_large_file_whose_first_accent_is_late_needs_its_encoding(read):
+    content = ("x,y\n" + f"1,{'a' * 1000}\n" * 4400 + "2,été\n").encode("cp1252")
+    with pytest.raises(InputError, match="set encoding"):
+        read(content)
+    assert read(content, encoding="cp1252")["y"].iloc[-1] == "été"
+
+
 def test_decimal_commas_that_start_late(read):
     assert read("x;y\n" + "1;a\n" * 999 + "1,5;b\n")["x"].iloc[-1] == 1.5
 
@@ -276,7 +307,7 @@ def test_a_small_csv_imports_no_other_heavy_library():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
-    heavy = {"scipy", "numba", "matio", "h5py", "rdata", "python_calamine", "charset_normalizer"}
+    heavy = {"scipy", "numba", "matio", "h5py", "rdata", "python_calamine", "matplotlib"}
     assert not heavy & set(loaded.stdout.split())
 
 
