@@ -13,10 +13,8 @@ _CLASS_HEADINGS = ("class", "classes", "label", "labels")
 _TOTAL_HEADINGS = ("total", "totals", "grand total", "row total", "sum", "all")
 
 
-def read_counts(
-    path: str, transpose: bool, row_names: bool | None, **reading: Any
-) -> tuple[pd.DataFrame, list[str]]:
-    """Return the counts with a row per class, and what was guessed on the way.
+def read_counts(path: str, row_names: bool | None, **reading: Any) -> pd.DataFrame:
+    """Return the file's counts, with what was guessed on the way in `attrs["guesses"]`.
 
     Rows of the file that have the same name are added up.
     """
@@ -29,14 +27,16 @@ def read_counts(
             table = table.set_index(column)
             guesses.append(f"row names in column {column!r}")
             if table.index.hasnans:
-                raise InputError(f"row {table.index.isna().argmax() + 1} has no {column!r}")
+                row = table.index.isna().argmax() + 1
+                raise InputError(f'row {row} has no {column!r}; if it is called NA, write "NA"')
         elif isinstance(table.index, pd.RangeIndex):
             table.index = pd.RangeIndex(1, len(table) + 1)
         counts = _checked(table)
     if not counts.index.is_unique:
         counts = counts.groupby(level=0, sort=False).sum()
         guesses.append("rows of the same name added up")
-    return counts.T if transpose else counts, guesses
+    counts.attrs["guesses"] = guesses
+    return counts
 
 
 def _naming_column(table: pd.DataFrame, row_names: bool | None) -> Any:

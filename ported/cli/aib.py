@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ported.cli.reading import reading_options
+from ported.cli.output import check_output, deliver, remark
+from ported.cli.reading import reading_options, what_was_read
 from ported.errors import InputError
 
 if TYPE_CHECKING:
     from ported.aib import Hierarchy
 
+_NOT_CSV = (".svg", ".png", ".xlsx", ".mat", ".rds", ".json")
 _MILESTONES = (0.5, 0.75, 0.9, 0.95, 0.99, 1.0)
 
 
@@ -66,51 +67,38 @@ def command(
     form = Path(plot or "").suffix.lower().removeprefix(".")
     if plot is not None and form not in ("svg", "png"):
         raise InputError(f"--plot must name a .svg or .png file, not {plot}")
-    _check_targets(table, output, plot)
+    if plot is not None and not Path(plot).parent.is_dir():
+        raise InputError(f"--plot {plot} must be a file in a folder that exists")
+    if Path(output or "").suffix.lower() in _NOT_CSV:
+        raise InputError(f"--output writes CSV, not {output}; a picture comes from --plot")
+    check_output(output, table)
 
     from ported.aib import agglomerate
     from ported.aib.counts import read_counts
-    from ported.files.atomic import write_whole
 
     if plot is not None:
         import ported.aib.plot  # noqa: F401  Without Matplotlib, fail before the long part.
 
-    counts, guesses = read_counts(table, transpose, row_names, **reading)
-    if guesses:
-        click.echo(f"ported: read {table} with {'; '.join(guesses)}", err=True)
+    rows = read_counts(table, row_names, **reading)
+    counts = rows.T if transpose else rows
     tree = agglomerate(counts, jobs, name=table)
     if cut is not None and cut > len(tree.leaves):
         raise InputError(
             f"--cut must be at most {len(tree.leaves)}, the number of values that occur, not {cut}"
-            + "; if the values are the rows, give --transpose" * (cut <= len(counts) > 2)
+            + "; if the values are the rows, give --transpose"
+            * (cut <= len(counts) and not transpose)
         )
     clusters = cut if keep is None else tree.clusters_for(keep)
 
+    remark(what_was_read(table, rows))
+    lines = _summary(tree, len(counts), clusters)
     if plot is not None:
-        write_whole(plot, tree.plot(clusters).content(form))
-    if output not in (None, "-"):
-        write_whole(output, _csv(tree, clusters))
-    if output == "-":
-        text = _csv(tree, clusters)
+        deliver(tree.plot(clusters).content(form), plot)
+    if output is None:
+        deliver("\n".join(lines + _details(tree, clusters)) + "\n")
     else:
-        lines = _summary(tree, len(counts), clusters)
-        text = "\n".join(lines if output else lines + _details(tree, clusters)) + "\n"
-    click.echo(text.encode(errors="backslashreplace"), nl=False)
-
-
-def _check_targets(table: str, output: str | None, plot: str | None) -> None:
-    taken = {os.path.realpath(os.path.expanduser(table)): "the table"}
-    for option, target in (("--output", output), ("--plot", plot)):
-        if target is None or target == "-":
-            continue
-        path = os.path.realpath(target)
-        if path in taken:
-            raise InputError(f"{option} {target} would overwrite {taken[path]}")
-        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path)):
-            raise InputError(f"{option} {target} must name a file in a folder that exists")
-        taken[path] = f"the file of {option}"
-    if Path(output or "").suffix.lower() in (".svg", ".png", ".xlsx", ".mat", ".rds", ".json"):
-        raise InputError(f"--output writes CSV, not {output}; a picture comes from --plot")
+        deliver(_csv(tree, clusters), output)
+        remark("\n".join(lines))
 
 
 def _summary(tree: Hierarchy, classes: int, clusters: int | None) -> list[str]:
