@@ -4,8 +4,14 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ported.cli import main
+
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
@@ -14,3 +20,9 @@ settings.load_profile("seeded")
 def iris():
     path = Path(__file__).parents[1] / "examples" / "iris.csv"
     return pd.read_csv(path, dtype={"Species": "category"})
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command, and return its status, output and error output."""
+    return lambda *words: (main([str(word) for word in words]), *capsys.readouterr())

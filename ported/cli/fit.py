@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ported.cli.output import check_output, deliver, remark
-from ported.cli.reading import read_aloud, reading_options
+from ported.cli.reading import reading_options, what_was_read
 from ported.errors import InputError
 from ported.progress import progress_bar
 
@@ -138,16 +138,15 @@ def command(
     from ported.cli.roles import assign_roles
     from ported.cli.show import model_text
     from ported.files.models import model_json
+    from ported.files.tables import read_table
 
     costs = None if cost is None else _read_costs(cost)
     settings = criterion, parameters or None, max_depth, min_leaf, pruning, costs, jobs, others
     fit = learner(like, Choices(*settings))
     ignored = [name for name in ignore if name not in (target, weights)]
     labels = [*text_columns, *ignored, *[group] * (group is not None)]
-    table = read_aloud(data, text_columns=labels, **reading)
+    table = read_table(data, text_columns=labels, **reading)
     rows, remarks = assign_roles(table, target, weights, group, ignore, text_columns)
-    for line in remarks:
-        remark(line)
 
     folds = None if cv is None else assign_folds(rows, cv, seed)
     with progress_bar("Fitting") as report:
@@ -158,6 +157,7 @@ def command(
     text = model_text(model)
     if output is not None:
         deliver(model_json(model), output)
+    remark("\n".join([what_was_read(data, table), *remarks]))  # Only now: a refusal is one line.
     if as_json:
         results = {"target": rows.target.name, "guesses": table.attrs["guesses"], "text": text}
         results["cross_validation"] = validation and validation.summary()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ported.cli.output import check_output, deliver, remark
-from ported.cli.reading import read_aloud, reading_options
+from ported.cli.reading import reading_options, what_was_read
 from ported.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,10 +42,12 @@ def command(model: str, data: str, output: str | None, as_json: bool, **reading:
 
     from ported.files.models import load_model
     from ported.files.spreadsheet import csv_text
+    from ported.files.tables import read_table
 
     loaded = load_model(model)
-    table = read_aloud(data, **reading)
+    table = read_table(data, **reading)
     predictions = _predictions(loaded, _under_training_names(table, loaded, data), data)
+    remark(what_was_read(data, table))
     is_named = not table.index.equals(predictions.reset_index().index)
     if as_json or suffix == "json":
         results = {

@@ -5,8 +5,6 @@ from typing import Any, TypeVar
 
 import click
 
-from ported.cli.output import remark
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -31,11 +29,7 @@ def reading_options(command: Command) -> Command:
     return command
 
 
-def read_aloud(path: str, **options: Any) -> Any:
-    """Read a table, and say what was guessed about it."""
-    from ported.files.tables import read_table
-
-    table = read_table(path, **options)
+def what_was_read(path: str, table: Any) -> str:
+    """Say how large a table is, and what was guessed about its file."""
     size = f"{len(table):,} rows, {table.shape[1]:,} columns"
-    remark(f"Read {path}: " + "; ".join([size, *table.attrs["guesses"]]))
-    return table
+    return f"Read {path}: " + "; ".join([size, *table.attrs["guesses"]])

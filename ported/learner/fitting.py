@@ -37,6 +37,8 @@ def fit_model(
     leaf_rows, split_rows = settings.row_limits(len(sample.X))
     choose_columns = _column_choice(settings, len(columns))
     total_mass = len(sample.X) if sample.weights is None else sample.weights.sum()
+    leaf_share = number(settings.min_weight_fraction_leaf, "min_weight_fraction_leaf", 0, 0.5)
+    leaf_mass = float(leaf_share * total_mass)
 
     def risk(masses: Array) -> Array:
         mass = masses.sum(axis=1)
@@ -57,10 +59,12 @@ def fit_model(
         own_hooks.append(pruners.ChiSquare(level) if is_chi2 else pruners.Pessimistic(level, cost))
     splitter: RowSplitter | ScoreSplitter
     if isinstance(criterion, RowTest):
-        own_hooks.append(pruners.LeafSize(leaf_rows))
+        own_hooks.append(pruners.LeafSize(leaf_rows, leaf_mass))
         splitter = RowSplitter(sample, criterion, choose_columns)
     else:
-        splitter = ScoreSplitter(sample, criterion, leaf_rows, choose_columns or all_columns)
+        splitter = ScoreSplitter(
+            sample, criterion, leaf_rows, choose_columns or all_columns, leaf_mass
+        )
 
     hooks = Hooks(own_hooks, settings.hooks)
     tree = hooks.prune(grow(sample, splitter, may_split, hooks, thread_count(settings.n_jobs)))

@@ -29,12 +29,14 @@ def cheapest_classes(masses: Array, cost: Array | None) -> Array:
 
 @dataclass(frozen=True)
 class LeafSize:
-    """`min_samples_leaf`, for tests, which choose their own cut."""
+    """The limits on a leaf's size, for tests, which choose their own cut."""
 
     rows: int
+    mass: float
 
     def ported_stop_nodes(self, nodes: Proposals) -> Array:
-        return nodes.child_count.min(axis=1) < self.rows
+        too_light = nodes.child_masses.sum(axis=2) < self.mass
+        return ((nodes.child_count < self.rows) | too_light).any(axis=1)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ class Settings:
     max_depth: Any = None
     min_samples_leaf: Any = 1
     min_samples_split: Any = 2
+    min_weight_fraction_leaf: Any = 0.0
     min_impurity_decrease: Any = 0.0
     max_features: Any = None
     random_state: Any = None
@@ -134,6 +135,6 @@ def _weights(given: Any, name: str) -> Array:
 
 def _count(given: Any, name: str, whole: int, least: int, rounding: Any = math.ceil) -> int:
     """Read a count, or a float that is a share of `whole`."""
-    if isinstance(given, Real) and not isinstance(given, Integral) and 0 < given <= 1:
+    if isinstance(given, Real) and not isinstance(given, Integral) and 0 < float(given) <= 1:
         return max(least, rounding(given * whole))
     return whole_number(given, name, least)

@@ -29,8 +29,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         A name from `ported plugins`, or a function of `(p)`, `(left, right)` or `(X, classes)`.
     criterion_params : dict or sequence, default=None
         The criterion's parameters, such as `{"alpha": 2}`.
-    max_depth, min_samples_leaf, min_samples_split, min_impurity_decrease, max_features,
-    random_state, class_weight, ccp_alpha
+    max_depth, min_samples_leaf, min_samples_split, min_weight_fraction_leaf,
+    min_impurity_decrease, max_features, random_state, class_weight, ccp_alpha
         As in `sklearn.tree.DecisionTreeClassifier`. Only `max_features` uses `random_state`.
     cost : DataFrame, dict of dicts or array, default=None
         The cost of each error; rows are the true classes. An array is in the order of `classes_`.
@@ -60,6 +60,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         min_samples_leaf: float = 1,
         *,
         min_samples_split: float = 2,
+        min_weight_fraction_leaf: float = 0.0,
         min_impurity_decrease: float = 0.0,
         max_features: float | str | None = None,
         random_state: Any = None,
@@ -76,6 +77,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self.max_depth = max_depth
         self.min_samples_leaf = min_samples_leaf
         self.min_samples_split = min_samples_split
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.min_impurity_decrease = min_impurity_decrease
         self.max_features = max_features
         self.random_state = random_state

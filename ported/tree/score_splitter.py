@@ -4,6 +4,7 @@ Scores that agree to about 12 digits are tied. The lowest column wins a tie, the
 threshold, then sending missing values right.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -44,10 +45,13 @@ class ScoreSplitter:
         score: Score,
         min_rows: int = 1,
         choose_columns: ColumnChoice = all_columns,
+        min_mass: float = 0.0,
     ) -> None:
+        if sample.weights is None:
+            min_rows, min_mass = max(min_rows, math.ceil(min_mass)), 0.0
         self._score = score
         self._search = Search(sample, score)
-        self._contest = Contest(min_rows)
+        self._contest = Contest(min_rows, min_mass=min_mass)
         self._choose_columns = choose_columns
         self._columns_with_gaps: Array | None = None
         screen = self._search.screen
@@ -109,6 +113,9 @@ class ScoreSplitter:
             return cuts.take(best, axis=1), scores[best]
 
         def judge(cuts: Array, left: Array, right: Array) -> tuple[Array, Array]:
+            if least := self._contest.min_mass:
+                heavy = np.minimum(left.sum(axis=1), right.sum(axis=1)) >= least
+                cuts, left, right = cuts[:, heavy], left[heavy], right[heavy]
             scores = _blunted(self._exact_scores(left, right)) if len(left) else np.empty(0)
             best = _first_best(cuts, scores, per_column=True)
             return cuts[:, best], scores[None, best]

@@ -38,6 +38,7 @@ class Contest:
     """If given, the score is the gain over these impurities, divided by the split's entropy."""
     label_scale: Array | None = None
     """If given, the sides must differ in the class whose mass times this scale is greatest."""
+    min_mass: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ class Screen:
             return None
         spread = scales.total / scales.lightest
         blur = 2.0**-46 * (spread + 256) * math.log(spread + 2)
-        exponents, curves, sensitivity, error = (), None, 2 + 2 * math.log(class_count), 0.0
+        exponents: tuple[float, ...] = ()
+        curves, sensitivity, error = None, 2 + 2 * math.log(class_count), 0.0
         if isinstance(form, PowerForm):
             exponents = form.exponents
             if len(exponents) > 2 or not all(0 < e <= _LARGEST_EXPONENT for e in exponents):
@@ -89,14 +91,15 @@ class Screen:
     ) -> tuple[Array, Array]:
         """Return the cuts that could be best in their node, or in their node and column.
 
-        Cuts are three lines: node, column, rows on the left. Also returned is each one's quick
-        score, which ranks cuts of one node. With `decide`, the margin is only Shannon's grid, and cuts that
-        tie with an earlier one may be left out: the first contender is the winner.
+        Also returned is each one's quick score, which ranks cuts of one node. With `decide`, the
+        margin is only Shannon's grid, and cuts that tie with an earlier one may be left out: the
+        first contender is the winner.
         """
         weighed = self.scales.weigh(nodes)
         stretches = (nodes.words, nodes.starts, nodes.stops, usable)
-        given = (*stretches, weighed.weights, weighed.totals, contest.min_rows, self.table)
-        scoring = (self.curves, self._parents(weighed, contest), contest.label_scale)
+        masses = (weighed.weights, weighed.totals, weighed.units)
+        given = (*stretches, *masses, contest.min_rows, contest.min_mass)
+        scoring = (self.table, self.curves, self._parents(weighed, contest), contest.label_scale)
         margins = (0.0, 0.0) if decide else (self.slack, self.blur)
 
         def run(part: range) -> tuple[Array, Array, Array]:

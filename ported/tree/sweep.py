@@ -23,7 +23,9 @@ def sweep(
     usable: Array,
     weights: Array | None,
     totals: Array,
+    units: Array | None,
     min_rows: int,
+    min_mass: float,
     table: Array | None,
     curves: Curves | None,
     parents: Array | None,
@@ -132,6 +134,8 @@ def sweep(
                         score, divisor = score + gained, whole_term - size_terms
                     size = np.int64(i) + 1 - start
                     if score + margin <= bar * divisor or size < min_rows:
+                        continue
+                    if units is not None and min(left_mass, right_mass) * units[node] < min_mass:
                         continue
 
                     verdict = _DIFFERENT_LABELS

@@ -26,7 +26,9 @@ def tables(draw):
         {
             "number": chance.normal(size=count),
             "tied": chance.integers(0, 4, count) / 1.0,
-            "extreme": chance.choice([-np.inf, -1e308, 0, 5e-324, 1, 1 + 2e-16, 1e308, np.inf], count),
+            "extreme": chance.choice(
+                [-np.inf, -1e308, 0, 5e-324, 1, 1 + 2e-16, 1e308, np.inf], count
+            ),
             "text": chance.choice(list("abcde"), count),
             "ordered": pd.Categorical(chance.integers(0, 4, count), [3, 1, 0, 2], ordered=True),
         }

@@ -44,7 +44,10 @@ def tied_table(seed):
 
 def shape(model):
     rules = model.tree.rules
-    return [each.tolist() for each in (rules.column, rules.threshold, rules.levels, rules.places, model.tree.count)]
+    return [
+        each.tolist()
+        for each in (rules.column, rules.threshold, rules.levels, rules.places, model.tree.count)
+    ]
 
 
 @pytest.mark.parametrize(("name", "parameters"), ENTROPIES)
@@ -59,7 +62,12 @@ def test_r_trees(name, parameters, seed):
         {"weights": chance.integers(1, 5, len(data))},
         {"weights": 10 ** chance.uniform(0, 3, len(data))},
     ][seed % 5]
-    settings = {"depth": 7, "min_obs": 1 + seed % 3, "overfit": ("none", "avoid")[seed // 5], **extra}
+    settings = {
+        "depth": 7,
+        "min_obs": 1 + seed % 3,
+        "overfit": ("none", "avoid")[seed // 5],
+        **extra,
+    }
     unscreened = replace(as_criterion(name), quick_form=None)
     trees = [
         ImbTreeEntropy("y", data.columns[:-1], data, type=each, entropy_par=parameters, **settings)
@@ -68,7 +76,9 @@ def test_r_trees(name, parameters, seed):
     assert shape(trees[0].model) == shape(trees[1].model)
 
 
-@pytest.mark.parametrize(("name", "parameters"), [("Shannon", None), ("gain_ratio", None), *ENTROPIES[1:]])
+@pytest.mark.parametrize(
+    ("name", "parameters"), [("Shannon", None), ("gain_ratio", None), *ENTROPIES[1:]]
+)
 @pytest.mark.parametrize("seed", range(6))
 def test_trees_without_quirks(name, parameters, seed):
     chance, data, _ = tied_table(seed)

@@ -12,7 +12,9 @@ COLUMNS = {
     "tied": lambda r, n: r.integers(-3, 3, n) / 10,
     "all in the last bits": lambda r, n: 1 + ULP * r.integers(0, 50, n),
     "some in the last bits": lambda r, n: r.integers(1, n, n) * (1 + ULP * r.integers(0, 3, n)),
-    "special": lambda r, n: r.choice([0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan, 5e-324, -1e308], n),
+    "special": lambda r, n: r.choice(
+        [0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan, 5e-324, -1e308], n
+    ),
     "close and missing": lambda r, n: r.choice([1, 1 + ULP, 1 + 2 * ULP, np.nan], n),
 }
 

@@ -1,0 +1,121 @@
+"""ImbTreeEntropy's mirror as users call it. The fixtures check its numbers."""
+
+import io
+import pickle
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.optimize import linprog
+
+from ported import InputError
+from ported.imbtree import (
+    BestSplitGlobal,
+    BestSplitLocal,
+    ExtractRules,
+    ImbTreeEntropy,
+    ImbTreeEntropyInter,
+    PredictTree,
+)
+
+
+@pytest.fixture
+def arguments(iris):
+    return "Species", iris.columns[:4], iris
+
+
+def names(tree):
+    return [node.name for node in tree.walk()]
+
+
+def test_a_tree_pickles_and_shows(arguments):
+    tree = pickle.loads(pickle.dumps(ImbTreeEntropy(*arguments)))
+    left, right = tree.children
+    assert (left.name, left.Number, left.Count, left.Leaf) == ("Petal.Length <= 1.9", 2, 50, "*")
+    assert right.Probability.to_dict() == {"setosa": 0, "versicolor": 0.5, "virginica": 0.5}
+    assert "Petal.Length <= 1.9" in repr(tree)
+    assert "Petal.Length" in tree._repr_html_()
+
+
+@pytest.mark.parametrize("type", ["gini", "twoing", "hellinger", lambda p: 1 - p.max(axis=1)])
+def test_any_score_is_a_type(arguments, type):
+    tree = ImbTreeEntropy(*arguments, type=type, depth=1)
+    assert ExtractRules(tree)["Rule"][0] == "Petal.Length <= 1.9 -> setosa"
+
+
+def test_threads_change_nothing_and_data_is_left_untouched():
+    chance = np.random.default_rng(0)
+    data = pd.DataFrame(chance.normal(size=(20_000, 8)).round(1)).add_prefix("x")
+    data["y"] = pd.Categorical(data.x0 + chance.normal(size=20_000) > 0)
+    before = data.copy()
+    one, two = (ImbTreeEntropy("y", data.columns[:8], data, n_cores=n) for n in (1, 2))
+    assert names(one) == names(two)
+    assert data.equals(before)
+
+
+def test_a_prompt_a_list_and_a_function_give_one_tree(arguments, monkeypatch, capsys):
+    asked = []
+
+    def last(offers):
+        asked.append(len(offers))
+        return offers[-1].number
+
+    by_function = ImbTreeEntropyInter(*arguments, depth=2, choices=last)
+    by_list = ImbTreeEntropyInter(*arguments, depth=2, choices=asked)
+    monkeypatch.setattr("sys.stdin", io.StringIO("9\nx\n" + "".join(f"{n}\n" for n in asked)))
+    by_prompt = ImbTreeEntropyInter(*arguments, depth=2)
+    assert names(by_function) == names(by_list) == names(by_prompt)
+    assert by_prompt.children[0].name == "Petal.Width <= 0.6"
+    assert "[2] Petal.Width <= 0.6" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("choices", "cause"), [([], "run out"), ([3], "from 1 to 2"), (1, "list")])
+def test_bad_choices_are_refused(arguments, choices, cause):
+    with pytest.raises(InputError, match=cause):
+        ImbTreeEntropyInter(*arguments, choices=choices)
+
+
+def least_reachable_cost(p, prices):
+    """Try every labelling, cheapest first, until a linear program finds thresholds for it."""
+    leaves, classes = p.shape
+    labellings = product(*(np.flatnonzero(row) for row in p))
+    for labels in sorted(labellings, key=lambda each: prices[range(leaves), each].sum()):
+        pairs = [(i, a, b) for i, a in enumerate(labels) for b in np.flatnonzero(p[i]) if a != b]
+        rows = [np.eye(classes)[a] - np.eye(classes)[b] for _, a, b in pairs]
+        limits = [np.log(p[i, a] / p[i, b]) - 1e-5 * (b < a) for i, a, b in pairs]
+        if not pairs or linprog(np.zeros(classes), rows, limits, bounds=(None, None)).success:
+            return prices[range(leaves), labels].sum()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tuned_thresholds_reach_the_least_cost(seed):
+    chance, levels = np.random.default_rng(seed), list("abcd")
+    data = pd.DataFrame({"x": chance.integers(0, 6, 150), "y": chance.choice(levels, 150)})
+    data["y"] = data.y.astype("category")
+    cost = pd.DataFrame(chance.integers(1, 9, (4, 4)) * (1 - np.eye(4)), levels, levels)
+    tree = ImbTreeEntropy("y", "x", data, cost=cost, class_th="tuned", overfit="none")
+    model, predicted = tree.to_model(), PredictTree(tree, data)["Class"]
+    leaves = model.tree.is_leaf
+    prices = model.tree.masses[leaves] @ cost.to_numpy()
+    paid = cost.to_numpy()[data.y.cat.codes, predicted.cat.codes].sum()
+    assert paid == least_reachable_cost(model.probabilities[leaves], prices)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda d: ImbTreeEntropy("Species", ["Petal"], d), "no column 'Petal'"),
+        (lambda d: ImbTreeEntropy("Species", "Petal.Width", d.to_numpy()), "DataFrame"),
+        (lambda d: ImbTreeEntropy("Species", "Petal.Width", d[:0]), "at least one row"),
+        (lambda d: ImbTreeEntropy("Species", "Petal.Width", d, type="fsgt_fisher"), "score"),
+        (lambda d: ImbTreeEntropy("Species", "Petal.Width", d, depth="3"), "depth"),
+        (lambda d: BestSplitLocal([1, 2], d.Species, 1), "variable"),
+        (lambda d: BestSplitLocal(d["Petal.Width"], d.Species, "one"), "measure_parent"),
+        (lambda d: BestSplitGlobal(d, "species", 1), "no column 'species'"),
+        (lambda d: PredictTree(d, d), "tree must come from"),
+    ],
+)
+def test_bad_input_names_its_cause(iris, call, cause):
+    with pytest.raises(InputError, match=cause):
+        call(iris)
