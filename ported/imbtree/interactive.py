@@ -14,7 +14,6 @@ import pandas as pd
 from ported.arithmetic import extended_sum
 from ported.checks import Array, number, real_array, vector, whole_number
 from ported.errors import InputError
-from ported.files.atomic import write_whole
 from ported.imbtree.expert import InterOffer, expert_of
 from ported.imbtree.learner import Learner
 from ported.imbtree.nodes import TreeNode, child_names
@@ -171,7 +170,9 @@ class _Consultation:
             tree_error = float(extended_sum(np.array(errors)))
             kept = self._test.passes(tree_error, node.notes[0, ERROR], lines[ERRORS].T)
         else:  # inter-ranking
-            kept = (values != 0) | (len(problem.sample.categorical) > 0 and not all_digits(values))
+            kept = ~np.isnan(values)
+            if not len(problem.sample.categorical) or all_digits(values[kept]):
+                kept &= values != 0
         order = np.flatnonzero(kept)[np.argsort(-values[kept], kind="stable")]
 
         masses = problem.probabilities(node.masses)[0] * node.count[0]
@@ -184,7 +185,7 @@ class _Consultation:
         if self._consulted and self._var_lev:
             firsts = order[np.unique(cuts[1, order], return_index=True)[1]]
             by_name = sorted(firsts, key=lambda i: collation_key(problem.columns[cuts[1, i]].name))
-            order = np.array(sorted(by_name, key=lambda i: -values[i]), np.int64)
+            order = np.array(by_name, np.int64)[np.argsort(-values[by_name], kind="stable")]
         order = order[: self._top_split if self._consulted else 1]
         return self._splitter.splits(node, (cuts[:, order], lines[:, order]))
 
@@ -237,7 +238,7 @@ class _Consultation:
         if self._tree_path is not None:
             for place, lines in files.items():
                 text = table_of(self._visited + lines + waiting, with_decisions=True)
-                write_whole(self._tree_path / f"tree{place}.txt", text)
+                (self._tree_path / f"tree{place}.txt").write_text(text, "utf-8")
         answer = (
             self._ask(shown) if len(offers) > 1 and not all(each.collapses for each in shown) else 1
         )

@@ -111,7 +111,7 @@ class Learner:
             return None
         heaviest = sample.weights if problem.cost is None else problem.split_scale
         mass = len(sample.X) * (1 if heaviest is None else heaviest.max())
-        return ComplexityTest(problem.cp, root_error, len(sample.X), mass)
+        return ComplexityTest(problem.cp, root_error, len(sample.X), mass, self.is_preview)
 
     def may_split(self, nodes: Frontier) -> Array:
         """Tell which nodes are mixed, shallow and large enough to split (twice-min-obs)."""

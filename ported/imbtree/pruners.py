@@ -23,6 +23,8 @@ class ComplexityTest:
     root_error: float
     root_count: int
     total_mass: float
+    spares_root: bool = False
+    """A preview's top split is made whatever it gains (inter-preview)."""
 
     def passes(self, tree_error: float, error: float, child_errors: Array) -> Array:
         """Test splits of one node. `tree_error` cancels, but for its rounding (cp-rounding)."""
@@ -34,12 +36,13 @@ class ComplexityTest:
     def ported_stop_nodes(self, nodes: Proposals) -> Array:
         """Stop the splits that fail whatever the rounding, which depends on the order of growth."""
         gain = nodes.notes[:, ERROR] - nodes.child_notes[:, :, ERROR].sum(axis=1)
-        return gain < self.cp * self.root_error - 1e-9 * (self.total_mass + self.root_count)
+        fails = gain < self.cp * self.root_error - 1e-9 * (self.total_mass + self.root_count)
+        return fails & (nodes.depth > 0 or not self.spares_root)
 
     def ported_prune(self, tree: Tree) -> Array:
         """Replay the tests depth first, as R makes them."""
         errors, failed = tree.notes[:, ERROR], np.zeros(len(tree), bool)
-        finished, node = np.longdouble(0), 0
+        finished, node = np.longdouble(0), int(self.spares_root)
         while node < len(tree):
             with_this = finished + errors[node]
             if not tree.is_leaf[node]:

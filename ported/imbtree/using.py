@@ -52,7 +52,8 @@ def leaves_of(model: Model, X: Array) -> Array:
 def ExtractRules(tree: TreeNode) -> pd.DataFrame:
     """Return a row per leaf, from left to right: its rule, and R's measures of that rule."""
     model = _model_of(tree)
-    paths, rules = [], []
+    paths: list[str] = []
+    rules = []
     for node, depth in zip(tree.walk(), model.tree.depth.tolist(), strict=True):
         paths[depth:] = [node.name]
         if node.isLeaf:

@@ -40,8 +40,10 @@ def local_split(
     data: Any, variable: str, target: str, measure_parent: Any, **settings: Any
 ) -> Answer:
     frame, settings = data_frame(data), _converted(settings, SPLIT_SETTINGS)
+    for name in {str(variable), str(target)}.difference(frame):
+        raise FixtureError(str(unknown_name("column", name, frame)))
     best = mirror("imbtree").BestSplitLocal(
-        frame[variable], frame[target], measure_parent, **settings
+        frame[str(variable)], frame[str(target)], measure_parent, **settings
     )
     return {"rows": best.to_dict("records")}
 

@@ -10,7 +10,7 @@ from ported.checks import Array
 from ported.verify.call import Answer, Args, Explanation, refused
 from ported.verify.calls import imbtree, mirror
 from ported.verify.calls import imbtree_departures as departures
-from ported.verify.calls.causes import first_unlike, weighed, without
+from ported.verify.calls.causes import departure, first_unlike, weighed, without
 from ported.verify.values import data_frame, labelled_matrix
 
 _ROUNDING = 1e-9
@@ -34,19 +34,24 @@ def split(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> 
 
 
 def tree(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> Explanation | None:
-    if refused(ours):
-        return None
-    found = departures.from_arguments(run, args, ours) or departures.in_tree(
-        run, args, theirs, ours
-    )
-    if found or refused(theirs):
+    found = None
+    if not refused(ours):
+        found = departures.from_arguments(run, args, ours)
+        found = found or departures.in_tree(run, args, theirs, ours)
+    if found:
         return found
+    frame = data_frame(args["data"])
+    frames = _rows_by_number(frame, (theirs if refused(ours) else ours)["nodes"])
+    # An extra offer shifts the answers, so either side may refuse `choices`.
+    if run is imbtree.interactive_tree and any(_has_false_offer(args, f) for f in frames.values()):
+        return departure("inter-unsplittable", departures.with_numbers_only(args))
+    if refused(theirs) or refused(ours):
+        return None
     pruned = args.get("overfit", "leafcut") in ("leafcut", "prune")
     if "cost_bound" in args and pruned:
         text = "after annealing, pruning depends on which of the equally good labels were chosen"
         return Explanation("not promised", text, without(args, "cost_bound") | {"overfit": "none"})
 
-    frame = data_frame(args["data"])
     left_names = [_left_names(each["nodes"]) for each in (theirs, ours)]
     for name in [name for names in left_names for name in names.values()]:
         if " <= " in name and _r_misreads(text := name.rpartition(" <= ")[2]):
@@ -56,18 +61,15 @@ def tree(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> E
     at = first_unlike(*([names.get(number) for number in numbers] for names in left_names))
     number = 1 if at is None else numbers[at]
     choices = [names.get(number) for names in left_names]
-    rows = _rows_by_number(frame, ours["nodes"])[number]
+    rows = frames[number]
 
     if run is imbtree.interactive_tree or (pruned and at is not None):
         # Previews, and subtrees since pruned away, have a say in this node too.
         grown = without(args, *imbtree.INTER_SETTINGS - imbtree.TREE_SETTINGS, "choices")
         grown["overfit"] = "none" if pruned else args["overfit"]
-        nodes = imbtree.tree(**grown)["nodes"]
-        frames = [
-            f for each in (nodes, ours["nodes"]) for f in _rows_by_number(frame, each).values()
-        ]
+        more = _rows_by_number(frame, imbtree.tree(**grown)["nodes"])
         suspects = list(frame) if run is imbtree.interactive_tree or None in choices else []
-        found = _degenerate_order(args, frames, suspects)
+        found = _degenerate_order(args, [*more.values(), *frames.values()], suspects)
     if at is None:
         return found
     columns = [_column_of(rows, name) for name in choices if name]
@@ -116,6 +118,26 @@ def _value(args: Args, rows: Any, left: Array) -> float | None:
         return None
     best = mirror("imbtree").BestSplitLocal(~left, target, parent, 1, cost=cost, **entropy)
     return best["value"].iloc[0] if len(best) else None
+
+
+def _has_false_offer(args: Args, rows: Any) -> bool:
+    """Tell whether an unsplittable column can make R offer too much at a node, with no error."""
+    attributes, target = departures.columns_of(args)
+    factors = [column["name"] for column in attributes if "levels" in column]
+    limits = {name: args[name] for name in ("min_obs", "overfit") if name in args}
+    y = rows[target["name"]]
+    stuck = [
+        name
+        for name in (column["name"] for column in attributes)
+        if not mirror("imbtree").BestSplitLocal(rows[name], y, 1, **limits)["n_left"].any()
+    ]
+    if not factors or len(stuck) == len(attributes):
+        return False
+    # A factor with one level keeps splits of value 0 on offer. A row of zeros becomes `x <= 0`.
+    return any(
+        rows[x].nunique() == y.nunique() == 1 if x in factors else min(rows[x]) <= 0 < max(rows[x])
+        for x in stuck
+    )
 
 
 def _r_misreads(text: str) -> bool:

@@ -12,7 +12,9 @@ from ported.verify.values import labelled_matrix, labels
 _ODD_NAME = re.compile(r"\.\d|['\\/]")
 _ODD_INTERACTIVE_NAME = re.compile(r".\d")
 _ODD_LEVEL = re.compile(r"^$|[,'\\/]")
-_UNSPLITTABLE = ("missing value where TRUE/FALSE", "dim(X) must have a positive length")
+_EMPTY_CHILD = "subscript out of bounds"
+_NO_CANDIDATE = "dim(X) must have a positive length"
+_BLANK_OFFER = ("missing value where TRUE/FALSE", "undefined columns selected")
 
 
 def columns_of(args: Args) -> tuple[list[Args], Args]:
@@ -40,6 +42,10 @@ def _shortened(column: Args) -> Args:
 
 def with_short_numbers(args: Args) -> Args:
     return with_columns(args, lambda c: _shortened(c) if c["type"] == "numeric" else c)
+
+
+def with_numbers_only(args: Args) -> Args:
+    return with_columns(args, _shortened)
 
 
 def _with_plain_levels(column: Args) -> Args:
@@ -114,16 +120,22 @@ def _behind_error(interactive: bool, args: Args, error: str, ours: Answer) -> Ex
     if ours.get("predict", {}).get("Class") == []:
         return departure("degenerate-input", without(args, "newdata"))
     if len(target["levels"]) == 1 and has_factor:
-        return departure("degenerate-input", with_columns(args, _shortened))
-    if "subscript out of bounds" in error:
+        return departure("degenerate-input", with_numbers_only(args))
+    if _EMPTY_CHILD in error:
         numbers = [x for each in attributes if each["type"] == "numeric" for x in each["values"]]
         if any(float(f"{x:.15g}") != x for x in numbers):
             return departure("threshold-empties-child", with_short_numbers(args))
         if interactive and args.get("overfit") == "prune":
             return departure("inter-root-collapse", args | {"overfit": "none"})
-    if interactive and any(text in error for text in _UNSPLITTABLE):
-        if args.get("cp", 0) > 0:
-            return departure("inter-unsplittable", args | {"cp": 0})
-        if has_factor:
-            return departure("inter-unsplittable", with_columns(args, _shortened))
+    if not interactive:
+        return None
+    blank_offer = any(text in error for text in _BLANK_OFFER)
+    one_class = len(set(target["values"])) == 1  # The cp test then divides 0 by 0.
+    if args.get("cp", 0) > 0 and (_NO_CANDIDATE in error or (blank_offer and one_class)):
+        return departure("inter-unsplittable", args | {"cp": 0})
+    if blank_offer and args.get("type") == "Sharma-Mittal" and 1 in args["entropy_par"]:
+        # Its values can be NaN, and R offers those too.
+        return departure("inter-unsplittable", without(args, "type", "entropy_par"))
+    if has_factor and (blank_offer or _EMPTY_CHILD in error):
+        return departure("inter-unsplittable", with_numbers_only(args))
     return None

@@ -36,6 +36,8 @@ def _from_input(run: Callable[..., Any], args: Args, ours: Answer) -> Explanatio
 
 def test(name: str, args: Args, theirs: Answer, ours: Answer) -> Explanation | None:
     found = _from_input(partial(irootlab.test, name), args, ours)
+    if refused(ours) and np.max(args["classes"]) < 0 and np.isnan(theirs.get("grades", 0)).all():
+        return departure("unchecked-classes")
     if found or refused(theirs) or refused(ours):
         return found
     splits = [[each["idx"], each["threshold"]] for each in (theirs, ours)]

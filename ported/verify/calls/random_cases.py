@@ -32,7 +32,7 @@ def _classes(rng: Generator, rows: int, count: int) -> Array:
 
 def _column(rng: Generator, classes: Array) -> Array:
     """Return numbers that say much, little or nothing about the classes."""
-    signal = rng.permutation(classes.max() + 1)[classes] * _pick(rng, 0, 0.5, 1, 3)
+    signal = rng.permutation(classes.max() + 1)[classes] * _pick(rng, 0, 0.5, 1, 2, 3)
     values = signal + rng.normal(size=len(classes))
     rounded = np.round(values) + 0.0
     if rng.random() < 0.06:
@@ -131,8 +131,8 @@ def clssr_tree(rng: Generator) -> Args:
             : count + _pick(rng, 0, 0, 1)
         ],
         "fsgt": _pick(rng, *CRITERIA, "fsgt_infgain"),
-        "pruningtype": _pick(rng, *[0, 1, 3] * 6, 2, 4),
-        "no_levels_max": _pick(rng, 1, 2, 3, 5, 8),
+        "pruningtype": _pick(rng, *[0, 1, 3] * 15, 2, 4),
+        "no_levels_max": _pick(rng, 1, 2, 3, 4, 5, 8),
         "chi2threshold": _pick(rng, 0, 1.5, 2, 3, 8),
         "use_X": fresh.tolist(),
     }
@@ -169,9 +169,9 @@ def _attribute(rng: Generator, name: str, kind: str, values: Array) -> Args:
     return {"name": name, "type": kind, "values": typed.tolist()}
 
 
-def _split_settings(rng: Generator, most_rows: int) -> Args:
+def _split_settings(rng: Generator) -> Args:
     """Return a mixed table with the target `y`, and the settings that shape a split."""
-    count, rows = _pick(rng, 2, 2, 3, 3, 4), int(rng.integers(6, most_rows))
+    count, rows = _pick(rng, 2, 2, 3, 3, 4), int(rng.integers(6, 45, 2).max())
     X, classes = _table(rng, rows, _pick(rng, 1, 2, 3, 3, 4), count)
     kinds = ["numeric"] * 4 + _pick(rng, [], ["factor"] * 3 + ["ordered", "integer", "logical"])
     names = rng.permutation(["dose", "Age", "mass", "Site", "age.class"]).tolist()
@@ -184,12 +184,14 @@ def _split_settings(rng: Generator, most_rows: int) -> Args:
         args["cost"] = {"rows": order, "columns": order, "values": costs.tolist()}
     else:
         args |= _sometimes(rng, 0.1, weights=rng.integers(1, 4, rows).tolist())
+    # Beside costs, R's avoid never splits, so there is little to compare.
+    overfits = ["none", "leafcut", "prune"] * (9 if "cost" in args else 2)
     return {
         **args,
         **_entropy(rng),
-        "min_obs": _pick(rng, 1, 1, 2, 3, 5),
+        "min_obs": _pick(rng, 1, 1, 1, 2, 2, 3, 5),
         "cp": _pick(rng, 0, 0, 0, 0, 0.01, 0.05, 0.1, 0.25),
-        "overfit": _pick(rng, "none", "none", "leafcut", "leafcut", "prune", "prune", "avoid"),
+        "overfit": _pick(rng, "avoid", *overfits),
     }
 
 
@@ -208,17 +210,17 @@ def _with_parent(rng: Generator, args: Args) -> Args:
 
 
 def local_split(rng: Generator) -> Args:
-    args = _with_parent(rng, _split_settings(rng, 40))
+    args = _with_parent(rng, _split_settings(rng))
     first, *_, target = args["data"]["columns"]
     return args | {"data": {"columns": [first, target]}, "variable": first["name"], "target": "y"}
 
 
 def global_split(rng: Generator) -> Args:
-    return _with_parent(rng, _split_settings(rng, 40)) | {"Y_name": "y"}
+    return _with_parent(rng, _split_settings(rng)) | {"Y_name": "y"}
 
 
-def tree(rng: Generator, most_rows: int = 45) -> Args:
-    args = _split_settings(rng, most_rows)
+def tree(rng: Generator) -> Args:
+    args = _split_settings(rng)
     *attributes, target = args["data"]["columns"]
     if "cost" in args:
         # R takes seconds to tune three classes, so that is kept rare.
@@ -235,14 +237,14 @@ def tree(rng: Generator, most_rows: int = 45) -> Args:
     return args | {
         "Y_name": "y",
         "X_names": rng.permutation([column["name"] for column in attributes]).tolist(),
-        "depth": _pick(rng, 1, 2, 3, 4, 6),
+        "depth": _pick(rng, 1, 2, 3, 4, 4, 6),
         "cf": _pick(rng, 0.25, 0.25, 0.01, 0.5),
         "newdata": {"columns": fresh},
     }
 
 
 def interactive_tree(rng: Generator) -> Args:
-    args = tree(rng, 28)
+    args = tree(rng)
     classes = sorted(set(args["data"]["columns"][-1]["values"]))[: _pick(rng, 1, 2)]
     shares = [_pick(rng, 0.1, 0.5, 0.9) for _ in classes]
     top_split = _pick(rng, 2, 2, 3, 4)
