@@ -124,7 +124,7 @@ def _quick_form(criterion: Criterion) -> None:
             if min(form.exponents) <= 0:  # The engine does not screen with such a form.
                 return
             sums = [(p**exponent).sum(axis=1) for exponent in form.exponents]
-            claimed = sum(form.curve(part, each) for part, each in enumerate(sums))
+            claimed = np.sum([form.curve(part, each) for part, each in enumerate(sums)], axis=0)
         if not np.allclose(claimed, criterion(p), 1e-9, 1e-11, equal_nan=True):
             raise _Failed("the quick form and the function disagree")
 

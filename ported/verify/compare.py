@@ -10,6 +10,7 @@ from ported.verify.call import Answer, refused
 
 RELATIVE = 1e-12
 ABSOLUTE = 1e-13
+_SCALARS = {float, int, str, bool, type(None)}
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 200
@@ -28,6 +29,8 @@ class Difference:
 
 def plain(value: Any) -> Any:
     """Return a copy made of dicts, lists and Python's scalars."""
+    if type(value) in _SCALARS:
+        return value
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if hasattr(value, "tolist"):

@@ -1,5 +1,6 @@
 """Live runs: seeded random cases, put to both the running original and the port."""
 
+import re
 import time
 import zlib
 from collections.abc import Iterator, Sequence
@@ -120,8 +121,10 @@ def _shrunk(trial: Trial, settings: Settings, deadline: float) -> Trial:
     """Drop rows and columns while the case still fails in the same way, and time remains."""
 
     def symptom(each: Trial) -> tuple[object, ...]:
+        # The key alone: positions within it move as rows are dropped.
         difference = each.outcome.difference
-        return each.outcome.status, list(each.reply.answer)[:1], difference and difference.place[:4]
+        key = difference and re.split("[(.]", difference.place)[0]
+        return each.outcome.status, list(each.reply.answer)[:1], key
 
     while time.monotonic() < deadline:
         cases = [replace(trial.outcome.case, args=args) for args in _smaller(trial.args)]

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -34,6 +35,7 @@ _NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]{0,307})(\.[0-9]*)?|(\.[0-9]+))([e
 _TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 
 
+@lru_cache(maxsize=4096)  # Tables repeat their values.
 def _scalar(text: str) -> Any:
     if number := _NUMBER.fullmatch(text):
         return float(text) if number.lastindex else int(text)
@@ -57,10 +59,10 @@ class _Builder:
         self.deepest = 0
 
     def value(self, event: Any, depth: int) -> Any:
-        if isinstance(event, yaml.AliasEvent):
-            return self._alias(event, depth)
         if event.anchor is None:
             return self._content(event, depth)
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, depth)
         aliased, deepest, self.deepest = self.aliased, self.deepest, depth
         value = self._content(event, depth)
         size = self.end - event.start_mark.index + self.aliased - aliased

@@ -23,10 +23,10 @@ _DTYPES = {
 
 def numbers(value: Any, dtype: str = "float64") -> Array:
     """Return a number, a list or a list of rows as an array of a NumPy or MATLAB type."""
-    if dtype not in _DTYPES:
+    if str(dtype) not in _DTYPES:
         raise FixtureError(f"dtype must be one of {', '.join(_DTYPES)}, not {dtype!r}")
     cells = np.array(value, dtype=object)
-    for cell in cells.flat:
+    for cell in {type(cell): cell for cell in cells.flat}.values():
         if isinstance(cell, list):
             raise FixtureError("the rows of a matrix must have one length")
         if not isinstance(cell, int | float):
@@ -53,8 +53,9 @@ def data_frame(table: Any) -> pd.DataFrame:
     columns = table["columns"]
     if len({len(column["values"]) for column in columns}) > 1:
         raise FixtureError("the columns of a table must have one length")
-    frame = pd.DataFrame({position: _column(column) for position, column in enumerate(columns)})
-    return frame.set_axis(labels([column["name"] for column in columns]), axis="columns")
+    frame = pd.DataFrame(dict(enumerate(map(_column, columns))), copy=False)
+    frame.columns = labels([column["name"] for column in columns])
+    return frame
 
 
 def _column(column: dict[str, Any]) -> Any:
@@ -81,6 +82,8 @@ def labelled_matrix(matrix: Any) -> pd.DataFrame:
     """Return `{rows, columns, values}` as a data frame labelled on both axes."""
     import pandas as pd
 
+    if not isinstance(matrix, dict) or matrix.keys() != {"rows", "columns", "values"}:
+        raise FixtureError("a cost must be written as {rows, columns, values}")
     return pd.DataFrame(
         numbers(matrix["values"]), labels(matrix["rows"]), labels(matrix["columns"])
     )

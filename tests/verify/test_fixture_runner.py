@@ -2,13 +2,17 @@ import json
 import math
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from ported import PluginError
 from ported.verify import FixtureCall, check, load_cases
-from ported.verify.compare import compare
+from ported.verify.calls.table import CALLS
+from ported.verify.compare import compare, plain
+from ported.verify.runner import answer
 
 PARENTS = [5, 5, 6, 6, 7, 7, 1]
 BLOCKS = {"call": "vl_aib", "args": {"Pcx": [[0.3, 0.3, 0, 0], [0, 0, 0.2, 0.2]]}}
@@ -25,6 +29,9 @@ def table(**columns):
     x = [{"name": k, "type": "numeric", "values": v} for k, v in columns.items()]
     y = {"name": "y", "type": "factor", "levels": ["no", "yes"], "values": ["no"] * 2 + ["yes"] * 2}
     return {"columns": [*x, y]}
+
+
+SPLIT = {"data": table(x=[1, 2, 3, 4]), "variable": "x", "target": "y", "measure_parent": 1}
 
 
 @pytest.mark.parametrize(
@@ -86,6 +93,9 @@ def test_a_missing_key_fails(fixture_file):
         ("vl_aib", {"Pcx": [[1, "two"]]}),
         ("vl_aib", {"Pcx": [[1, 2], [3]]}),
         ("vl_aib", {"Pcx": [[1, 2]], "dtype": "object"}),
+        ("vl_aib", {"Pcx": [[1, 2]], "dtype": ["single"]}),
+        ("BestSplitLocal", SPLIT | {"variable": "z"}),
+        ("BestSplitLocal", SPLIT | {"cost": [[0, 1], [1, 0]]}),
         ("ImbTreeEntropy", {"Y_name": "y", "X_names": ["x"], "data": {"column": []}}),
         ("ImbTreeEntropy", {"Y_name": "y", "X_names": ["x"], "data": table(x=[1, 2, 3])}),
         (
@@ -96,7 +106,8 @@ def test_a_missing_key_fails(fixture_file):
 )
 def test_malformed_arguments_do_not_satisfy_raises(call, args, fixture_file):
     (case,) = load_cases([fixture_file({"call": call, "args": args, "raises": "anything"})])
-    assert check(case).status == "error"
+    outcome = check(case)
+    assert outcome.status == "error" and "FixtureError" in outcome.difference.actual
 
 
 @pytest.mark.parametrize("error", [ValueError, PluginError])
@@ -159,6 +170,51 @@ def test_a_split_is_explained_by_both_scores(second, cause, fixture_file):
     assert "the port a <= 2 (value 1.44269504" in found.text  # 1 / ln 2
 
 
+@pytest.mark.parametrize(
+    ("third", "cause"), [([1, 2, 3, 4], "tie within rounding"), ([1, 3, 2, 4], "real difference")]
+)
+def test_a_tree_is_explained_at_its_first_differing_node(third, cause, fixture_file):
+    X = [[0, i, x] for i, x in enumerate(third, 1)] + [[1, 2.5, 2.5]] * 4
+    args = {"X": X, "classes": [0, 0, 1, 1, 2, 2, 2, 2], "classlabels": ["a", "b", "c"]}
+    splits = [(1, 0), (3, 2.5), (None, 0), (None, 0), (None, 0)]  # 0 by infgain-repeats
+    nodes = [{"feaidx": feature, "threshold": threshold} for feature, threshold in splits]
+    found = explained(fixture_file, "clssr_tree", args, {"nodes": nodes})
+    assert found.cause == cause
+    assert found.text.startswith("node 2: the original has fea3 <= 2.5 (grade ")
+    assert found.text.endswith("the port fea2 <= 2.5 (grade 1.0)")
+
+
+@pytest.mark.parametrize(
+    ("hist", "cause"), [([2, 1], "departure: append-bin-missing"), ([1, 2], "real difference")]
+)
+def test_a_departure_is_named_only_if_it_accounts_for_everything(hist, cause, fixture_file, cli):
+    args = {"map": [1, 2], "x": [1, 1, 2], "options": ["Nulls", "append"]}
+    path = fixture_file({"call": "vl_aibcuthist", "args": args, "expect": {"hist": hist}})
+    status, output, _ = cli("verify", path)
+    assert status == 1 and f"  cause     {cause}" in output
+    (case,) = json.loads(cli("verify", path, "--json", "-")[1])["cases"]
+    assert f"{case['cause']}: {case['explanation']}".startswith(cause)
+
+
+def test_a_departure_does_not_excuse_a_port_that_has_the_fault_or_another():
+    case = next(case for case in load_cases() if case.departure == "taneja-alpha-one")
+    repeats = replace(case, call=replace(case.call, run=lambda **_: case.original))
+    assert check(repeats).explanation.text == "the port repeats the fault taneja-alpha-one"
+
+    wrong = json.loads(json.dumps(case.expected).replace("1", "2"))
+    found = case.call.explain(case.args, case.original, wrong)
+    assert found.text == "the port does not give what taneja-alpha-one promises"
+
+
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call.name)
+def test_most_random_cases_have_results_to_compare(call):
+    answers = [answer(call, plain(call.generate(np.random.default_rng(i)))) for i in range(30)]
+    assert [each["crashes"] for each in answers if "crashes" in each] == []
+    assert sum("raises" in each for each in answers) < 10
+    if trees := [each["nodes"] for each in answers if "nodes" in each]:
+        assert sum(len(nodes) > 1 for nodes in trees) > 15
+
+
 def test_reports_and_filters(fixture_file, cli, tmp_path):
     hostile = {"name": "<&>", "call": "vl_aibcutpush", "args": {"map": [1], "x": [1]}}
     path = fixture_file(RIGHT, FROM_ZERO, hostile | {"expect": {"\x1b": 1}})
@@ -191,3 +247,13 @@ def test_the_entry_points_are_cheap_to_import():
     code = "import sys, ported.verify.calls, ported.verify.pytest_plugin; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "yaml", "jsonschema"} & set(loaded)
+
+
+def test_a_pytest_run_without_the_option_loads_nothing_heavy(tmp_path):
+    (tmp_path / "test_other.py").write_text(
+        "import sys\n"
+        "def test_modules():\n"
+        "    assert 'ported.verify.pytest_plugin' in sys.modules\n"
+        "    assert not {'ported.registry', 'numba', 'pandas', 'jsonschema'} & set(sys.modules)\n"
+    )
+    assert b"1 passed" in subprocess.check_output([sys.executable, "-m", "pytest"], cwd=tmp_path)
