@@ -14,6 +14,7 @@ Row = list[str]
 SAMPLE_ROWS = 200
 
 _LABEL_HEADING = re.compile(r"class(es)?|labels?|target|group|species|id|name|sample", re.I)
+_ID_HEADING = re.compile(r"|#|(.*[_. ])?(id|no\.?|nr|number|index|row|sample)", re.I)
 
 
 @dataclass
@@ -73,8 +74,14 @@ def count_titles(rows: list[Row]) -> int:
 def _aligned(heading: Row, body: list[Row]) -> Row:
     """Fit the heading to the rows: R leaves a cell out, and either may end in separators."""
     width, names = commonest(map(len, body)), [row[0] for row in body]
+    counted = names == [str(i + 1) for i in range(len(names))]
+    ends_empty = len(heading) == extent(heading) == max(map(extent, body)) == width - 1
+    if counted and ends_empty and len(body) > 2 and not _ID_HEADING.fullmatch(heading[0]):
+        raise InputError(
+            "its heading is one cell short, and its last column is empty; add a separator before"
+            f" {heading[0]!r} if the first column holds R's row names, or else after the heading"
+        )
     if heading[0] and extent(heading) == max(map(extent, body)) - 1:
-        counted = names == [str(i + 1) for i in range(len(names))]
         named = len(set(names)) == len(names) and not any(is_number(n) and "." in n for n in names)
         # A spreadsheet that saves R's file pads the heading at its end.
         if counted or (named and len(heading) < width):

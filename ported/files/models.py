@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from typing import Any
 
 import numpy as np
@@ -18,16 +17,16 @@ from ported.files.model_reading import (
     model_from,
     node_arrays,
 )
-from ported.files.source import read_source
+from ported.files.source import FilePath, naming, path_text, read_source
 from ported.tree.model import Column, Model, as_model
 
 
-def save(model: Any, path: str | os.PathLike[str]) -> None:
+def save(model: Any, path: FilePath) -> None:
     """Write any fitted tree to a JSON file. The file is replaced whole or not at all."""
-    write_whole(_path_text(path), model_json(model))
+    write_whole(path_text(path), model_json(model))
 
 
-def load(path: str | os.PathLike[str]) -> Any:
+def load(path: FilePath) -> Any:
     """Return the `TreeClassifier`, `clssr_tree` or ImbTreeEntropy tree that a file holds.
 
     Nothing in the file is run, and the criterion's plugin is not needed.
@@ -46,10 +45,9 @@ def load(path: str | os.PathLike[str]) -> Any:
     return TreeClassifier.from_model(model)
 
 
-def load_model(path: str | os.PathLike[str]) -> Model:
+def load_model(path: FilePath) -> Model:
     """Return the model in a file that `save` wrote, or that was captured in MATLAB or R."""
-    name = _path_text(path)
-    try:
+    with naming(path) as name:
         document = _parsed(read_source(name).content[:])
         if isinstance(document, dict) and document.get("format") == FORMAT:
             return model_from(document)
@@ -58,8 +56,6 @@ def load_model(path: str | os.PathLike[str]) -> Model:
         if is_captured(document):
             return open_captured(document)
         raise InputError(f'it is JSON, but no model: it lacks "format": "{FORMAT}"')
-    except InputError as error:
-        raise InputError(f"cannot load {name}: {error}") from None
 
 
 def model_json(model: Any) -> str:
@@ -132,11 +128,3 @@ def _parsed(content: bytes) -> Any:
         raise InputError(f"it is cut short, damaged, or no model file ({error})") from None
     except RecursionError:
         raise InputError("it is nested too deeply to be a model file") from None
-
-
-def _path_text(path: Any) -> str:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path must be a file's name, not a {type(path).__name__}")
-    if "\0" in (name := os.fsdecode(path)):
-        raise InputError("path has a NUL character")
-    return name

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from io import BytesIO
@@ -14,6 +15,8 @@ from charset_normalizer import from_bytes
 
 from ported.checks import Array
 from ported.errors import InputError
+
+FilePath = str | os.PathLike[str]
 
 MOST_BYTES = 4 << 30
 
@@ -78,6 +81,25 @@ def wrong_encoding(tried: str) -> InputError:
     )
 
 
+def path_text(path: FilePath) -> str:
+    """Return a path as text, with the home folder in place of ~."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path must be a file's name, not {type(path).__name__}")
+    if "\0" in (name := os.fsdecode(path)):
+        raise InputError("path has a NUL character")
+    return os.path.expanduser(name)
+
+
+@contextmanager
+def naming(path: FilePath) -> Iterator[str]:
+    """Give the path as text, and put it before the message of any `InputError`."""
+    name = path_text(path)
+    try:
+        yield name
+    except InputError as error:
+        raise InputError(f"cannot read {name}: {error}") from None
+
+
 def read_source(path: str) -> Source:
     """Read a file or a pipe, unpacking gzip, bzip2 and xz."""
     try:
@@ -92,10 +114,6 @@ def read_source(path: str) -> Source:
                 content = _read_within_limit(stream)
     except OSError as error:
         raise InputError(error.strerror or str(error)) from None
-    except InputError:
-        raise
-    except ValueError as error:  # A NUL in the name.
-        raise InputError(str(error)) from None
     for start, packer in _PACKERS.items():
         if content[: len(start)] == start:
             try:

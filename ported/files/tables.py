@@ -1,9 +1,7 @@
 """Reading a table from a user's file, whichever program saved it."""
 
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 import pandas as pd
@@ -14,9 +12,8 @@ from ported.files.dataset import Dataset
 from ported.files.delimited import DelimitedText
 from ported.files.layout import find_layout
 from ported.files.options import Options
-from ported.files.source import read_source
+from ported.files.source import FilePath, naming, read_source
 
-FilePath = str | os.PathLike[str]
 Contents: TypeAlias = Dataset | pd.DataFrame
 
 _MAT = re.compile(rb"(?s)MATLAB \d\.\d MAT-file|.{124}(\0[\1\2]IM|[\1\2]\0MI)")
@@ -56,18 +53,6 @@ def read_table(
             raise InputError("its table is empty")
     frame.attrs = {"guesses": [], "annotations": []} | frame.attrs
     return frame
-
-
-@contextmanager
-def naming(path: FilePath) -> Iterator[str]:
-    """Give the path as text, and put it before the message of any `InputError`."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path must be a file's name, not {type(path).__name__}")
-    name = os.fsdecode(path)
-    try:
-        yield os.path.expanduser(name) if "\0" not in name else name
-    except InputError as error:
-        raise InputError(f"cannot read {name}: {error}") from None
 
 
 def read_contents(

@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -43,11 +43,10 @@ def plot_tree(model: Any, max_depth: int | None = None) -> Picture:
 
     canvas.write(0, 0, [headline])
     top = _draw_legend(canvas, legend, colours) if len(legend) <= _MOST_IN_LEGEND else 2 * _LINE
-    _place(boxes, canvas, top)
+    bottom = _place(boxes, canvas, top) + _LINE
     for node, box in boxes.items():
         _draw_box(canvas, box, model.probabilities[node], colours, colours[model.labels[node]])
     if len(model.tree) > 1:
-        bottom = boxes[0].y + boxes[0].below + _LINE
         canvas.write(0, bottom, textwrap.wrap(wording.footnote(model), 80), _FAINT)
     return canvas.finish()
 
@@ -69,9 +68,10 @@ class _Box:
     x: float = 0
     y: float = 0
     width: float = 0
-    above: float = 0
-    below: float = 0
-    """How far its subtree reaches above and below `y`, which is the box's middle."""
+    fork: float = 0
+    """Where the branch into it starts."""
+    reach: Array = field(init=False)
+    """How far its subtree reaches above and below `y`, the box's middle, in each upright strip."""
 
     @property
     def height(self) -> float:
@@ -82,10 +82,11 @@ class _Canvas:
     """A figure in points from its top left, which takes the size of what is put on it."""
 
     def __init__(self, texts: list[str]) -> None:
-        self._figure = Picture(facecolor="white", layout="none")
+        self._figure = Picture(facecolor="white")
+        self._figure.set_layout_engine("none")
         self._axes = self._figure.add_axes((0, 0, 1, 1))
         self._style = literal_text(texts)
-        self._font = FontProperties(self._style["family"], size=_FONT)
+        self._font = FontProperties(family=self._style["family"], size=_FONT)
         self._widths: dict[str, float] = {}
         self._shapes: list[tuple[Any, ...]] = []
         self._corner = np.zeros(2)
@@ -116,7 +117,14 @@ class _Canvas:
         corners, fills, edges, dashes = map(list, zip(*self._shapes, strict=True))
         axes.add_collection(LineCollection(self.lines, colors=_RULE, linewidths=1))
         axes.add_collection(
-            PolyCollection(corners, facecolors=fills, edgecolors=edges, linestyles=dashes, linewidths=0.8, zorder=2)
+            PolyCollection(
+                corners,
+                facecolors=fills,
+                edgecolors=edges,
+                linestyles=dashes,
+                linewidths=0.8,
+                zorder=2,
+            )
         )
         axes.set(xlim=(-_MARGIN, right), ylim=(bottom, -_MARGIN))
         axes.set_axis_off()
@@ -145,32 +153,44 @@ def _boxes(model: Model, nodes: Array) -> dict[int, _Box]:
     return boxes
 
 
-def _place(boxes: dict[int, _Box], canvas: _Canvas, top: float) -> None:
-    """Give each subtree a band of its own, so that nothing can overlap."""
-    for box in reversed(boxes.values()):
-        box.width = canvas.width([*box.title, box.detail]) + 2 * _PAD
-        box.above = box.below = max(box.height, len(box.test) * _LINE) / 2
-        if box.children:
-            first, second = box.children
-            second.y = (first.below + _GAP + second.above) / 2  # Relative, until the next loop.
-            first.y = -second.y
-            box.above = max(box.above, second.y + first.above)
-            box.below = max(box.below, second.y + second.below)
-    boxes[0].y = top + boxes[0].above
+def _place(boxes: dict[int, _Box], canvas: _Canvas, top: float) -> float:
+    """Move sibling subtrees as close as their outlines allow, and return the tree's bottom."""
     for box in boxes.values():
+        box.width = canvas.width([*box.title, box.detail]) + 2 * _PAD
         room = canvas.width([line for child in box.children for line in child.test])
         for child in box.children:
-            child.x, child.y = box.x + box.width + room + 5 * _GAP, child.y + box.y
+            child.fork = box.x + box.width
+            child.x = child.fork + room + 5 * _GAP
+    strips = int(max(box.x + box.width for box in boxes.values()) / _GAP) + 3
+    for box in reversed(boxes.values()):
+        box.reach = np.full((2, strips), -np.inf)
+        own = slice(int(box.fork / _GAP), int((box.x + box.width) / _GAP) + 2)
+        box.reach[:, own] = max(box.height, len(box.test) * _LINE) / 2
+        if box.children:
+            first, second = box.children
+            half = ((first.reach[1] + second.reach[0]).max() + _GAP) / 2
+            first.y, second.y = -half, half  # Relative, until the next loop.
+            for child in box.children:
+                box.reach = np.maximum(box.reach, np.add(child.reach, [[-child.y], [child.y]]))
+    boxes[0].y = top + boxes[0].reach[0].max()
+    for box in boxes.values():
+        for child in box.children:
+            child.y += box.y
+    return boxes[0].y + boxes[0].reach[1].max()
 
 
 def _draw_box(canvas: _Canvas, box: _Box, shares: Array, colours: Array, colour: Array) -> None:
     top, right = box.y - box.height / 2, box.x + box.width
     fill = 0.8 + 0.2 * colour if box.is_leaf else "white"
-    canvas.rectangle(box.x, top, box.width, box.height, fill, "-" if box.is_leaf or box.children else "--")
+    canvas.rectangle(
+        box.x, top, box.width, box.height, fill, "-" if box.is_leaf or box.children else "--"
+    )
     canvas.write(box.x + _PAD, top + _PAD / 2, box.title)
     canvas.write(box.x + _PAD, top + _PAD / 2 + len(box.title) * _LINE, [box.detail], _FAINT)
     widths = shares * box.width
-    for j, start in zip(np.flatnonzero(shares), (widths.cumsum() - widths)[shares > 0], strict=True):
+    for j, start in zip(
+        np.flatnonzero(shares), (widths.cumsum() - widths)[shares > 0], strict=True
+    ):
         canvas.rectangle(box.x + start, top + box.height - _BAR, widths[j], _BAR, colours[j])
     for child in box.children:
         fork, start = right + _GAP, right + 2.5 * _GAP

@@ -32,7 +32,13 @@ def exportable(fitted: Any) -> Model:
 def node_rows(model: Model) -> Array:
     """Return the table that `NODE_LEGEND` describes. Numbers count from 1; no class is 0."""
     tree, rules = model.tree, model.tree.rules
-    splits = [rules.column + 1, rules.threshold, tree.right + 1, rules.level_count > 0, rules.missing + 1]
+    splits = [
+        rules.column + 1,
+        rules.threshold,
+        tree.right + 1,
+        rules.level_count > 0,
+        rules.missing + 1,
+    ]
     outcomes = np.column_stack([model.labels + 1, model.probabilities])
     return np.column_stack([*splits, outcomes * tree.is_leaf[:, None]])
 

@@ -26,11 +26,13 @@ class Picture(Figure):
         width, height = self.get_size_inches()
         dpi, stream = min(_DPI, (_MOST_PIXELS / (width * height)) ** 0.5), BytesIO()
         options: dict[str, Any] = {"format": one_of(format, "format", ("svg", "png")), "dpi": dpi}
-        settings = {"svg.fonttype": "none", "svg.hashsalt": "ported", "savefig.bbox": None}
+        settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "ported", "savefig.bbox": None}
         with rc_context(settings), warnings.catch_warnings():
             if format == "svg":  # The viewer supplies the fonts. No date, so that runs agree.
                 warnings.filterwarnings("ignore", "Glyph")
                 options["metadata"] = {"Date": None}
+            else:
+                options["pil_kwargs"] = {"compress_level": 3}
             self.savefig(stream, **options)
         return stream.getvalue()
 
@@ -46,7 +48,9 @@ def literal_text(texts: Iterable[str]) -> dict[str, Any]:
         for font in font_manager.fontManager.ttflist
         if font.style == "normal" and font.weight == 400 and "Last Resort" not in font.name
     )
-    for font in sorted(regular, key=lambda f: (f.name != _FIRST_FONT, "Sans" not in f.name, f.name)):
+    for font in sorted(
+        regular, key=lambda f: (f.name != _FIRST_FONT, "Sans" not in f.name, f.name)
+    ):
         if not lacking:
             break
         try:

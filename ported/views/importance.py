@@ -14,10 +14,12 @@ _MOST_BARS = 30
 def plot_importance(model: Any) -> Picture:
     """Return a Matplotlib figure with a bar for each of the 30 most important columns."""
     model = as_model(model)
-    shares = model.importances()
+    shares = np.nan_to_num(model.importances())
     top = np.argsort(-shares, kind="stable")[:_MOST_BARS]
     names = [clipped(shown(model.columns[j].name), 60) for j in top]
-    figure = Picture((5.5 + 0.1 * max(map(len, names)), 0.9 + 0.28 * len(top)), layout="constrained")
+    figure = Picture(
+        (5.5 + 0.1 * max(map(len, names)), 0.9 + 0.28 * len(top)), layout="constrained"
+    )
     axes, style = figure.subplots(), literal_text(names)
     bars = axes.barh(range(len(top)), 100 * shares[top], color="#4c78a8")
     axes.bar_label(bars, [percent(share) for share in shares[top]], padding=3, **style)

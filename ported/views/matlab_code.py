@@ -123,8 +123,8 @@ function text = utf8(bytes)
 end
 """
 
-_OTHER_RESERVED = """break case catch cell classdef continue do global Inf otherwise parfor persistent
-return spmd switch true try until"""
+_OTHER_RESERVED = """break case catch cell classdef continue do global Inf otherwise parfor
+persistent return spmd switch true try until"""
 
 
 def matlab_function(model: Any, name: str = "predict_tree") -> str:
@@ -137,7 +137,11 @@ def matlab_function(model: Any, name: str = "predict_tree") -> str:
         _block("[]", exporting.written_rows(rows, _number), "zeros(0, 3)")
         for rows in (exporting.node_rows(model), exporting.side_rows(model))
     )
-    classes = _block("[]", map(_number, model.classes)) if is_numeric else _block("{}", map(_text, model.classes))
+    classes = (
+        _block("[]", map(_number, model.classes))
+        if is_numeric
+        else _block("{}", map(_text, model.classes))
+    )
     usage = _HELP.format(name=name, width=len(model.columns)) + exporting.outline(model)
     return f"""\
 function [label, probabilities, classes] = {name}(X)

@@ -16,8 +16,8 @@ def rule_measures(model: Model) -> dict[str, Array]:
     leaves = np.flatnonzero(tree.is_leaf)
     size, labels = sizes[leaves], model.labels[leaves]
     hits, prior = size * model.probabilities[leaves, labels], model.probabilities[0, labels]
-    support, confidence, coverage = hits / sizes[0], hits / size, size / sizes[0]
     with np.errstate(all="ignore"):
+        support, confidence, coverage = hits / sizes[0], hits / size, size / sizes[0]
         return {
             "Support": support,
             "Confidence": confidence,

@@ -9,6 +9,9 @@ from ported.checks import Array
 from ported.errors import InputError
 from ported.views import exporting
 
+_RESERVED = r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_\w+_"
+_NAME = re.compile(rf"(?!({_RESERVED})$)[A-Za-z][\w.]*", re.ASCII)
+
 _HELP = """\
 {name}(newdata) returns each row's class, and {name}(newdata, "prob") a matrix of
 probabilities with a column per class. It needs no package.
@@ -86,8 +89,11 @@ _BODY = """\
 def r_function(model: Any, name: str = "predict_tree") -> str:
     """Return R code that defines the function `name`, which predicts as the tree does."""
     model = exporting.exportable(model)
-    if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z][\w.]*", name, re.ASCII)):
-        raise InputError(f"{name!r} cannot name an R function: use a letter, then letters, digits, . or _")
+    if not (isinstance(name, str) and _NAME.fullmatch(name)):
+        raise InputError(
+            f"{name!r} cannot name an R function: use a letter, then letters, digits, . or _,"
+            " and no reserved word"
+        )
     levels = [
         f'"{j + 1}" = {_vector(listed)}'
         for j in exporting.tested_columns(model)
@@ -113,7 +119,7 @@ def r_function(model: Any, name: str = "predict_tree") -> str:
 {exporting.comment("  #", exporting.SIDE_LEGEND)}
   sides <- {_matrix(exporting.side_rows(model))}
 
-{_BODY}}})
+{_BODY}}}, envir = new.env(parent = baseenv()))
 """
 
 

@@ -24,7 +24,7 @@ class _Demand(NamedTuple):
 
 
 def rules_table(model: Any) -> pd.DataFrame:
-    """Return a row per leaf, indexed by its node: its rule, class and rows, and the rule's measures.
+    """Return a row per leaf, indexed by its node: its rule, class, rows and measures.
 
     A rule's conditions are merged per column, and its thresholds are exact. `OrMissing` names the
     columns whose conditions a missing value meets too.
@@ -63,7 +63,9 @@ def importance_table(model: Any) -> pd.DataFrame:
 def _demands_by_leaf(model: Model) -> Iterator[dict[int, _Demand]]:
     rules, subjects = model.tree.rules, list(map(subject, model.columns))
     waiting: list[dict[int, _Demand]] = [{}]
-    splits = zip(rules.column.tolist(), rules.threshold.tolist(), rules.missing.tolist(), strict=True)
+    splits = zip(
+        rules.column.tolist(), rules.threshold.tolist(), rules.missing.tolist(), strict=True
+    )
     for node, (place, threshold, missing) in enumerate(splits):
         demands = waiting.pop()
         if place < 0:
@@ -76,7 +78,9 @@ def _demands_by_leaf(model: Model) -> Iterator[dict[int, _Demand]]:
         else:
             sides, write = _divided_levels(so_far.values, model, node), _level_tests
         for side in (RIGHT, LEFT):
-            text = " and ".join([f"{subjects[place]} {test}" for test in write(sides[side], column)])
+            text = " and ".join(
+                [f"{subjects[place]} {test}" for test in write(sides[side], column)]
+            )
             demand = _Demand(sides[side], so_far.or_missing and missing == side, text)
             waiting.append(demands | {place: demand})
 
@@ -94,7 +98,7 @@ def _divided_levels(mask: Array | None, model: Model, node: int) -> Array:
     return (sides == [[LEFT], [RIGHT]]) & (True if mask is None else mask)
 
 
-def _bounds_tests(bounds: Any, column: Column) -> list[str]:
+def _bounds_tests(bounds: Any, column: Column, /) -> list[str]:
     low, high = bounds
     if low is not None and low >= high:
         return ["is missing"]
@@ -102,7 +106,7 @@ def _bounds_tests(bounds: Any, column: Column) -> list[str]:
     return above + ([f"<= {label_text(high)}"] if high < math.inf else []) or ["is present"]
 
 
-def _level_tests(mask: Any, column: Column) -> list[str]:
+def _level_tests(mask: Any, column: Column, /) -> list[str]:
     levels, codes = column.levels or (), np.flatnonzero(mask).tolist()
     if len(codes) in (0, len(levels)):
         return ["is present" if codes else "is missing"]

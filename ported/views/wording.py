@@ -56,7 +56,7 @@ def quoted_if_unclear(text: str, marks: str = "") -> str:
 
 
 def subject(column: Column) -> str:
-    """Write a column's name for a condition. A wavenumber, say, is quoted to tell it from a value."""
+    """Write a column's name for a condition. A wavenumber is quoted, to tell it from a value."""
     return f'"{column.name}"' if _NUMBER.fullmatch(column.name) else quoted_if_unclear(column.name)
 
 
@@ -100,10 +100,9 @@ def shares(model: Model, node: int) -> str:
 def headline(model: Model) -> str:
     """Say what the tree predicts, and how large it is."""
     tree = model.tree
-    return (
-        f"{'Tree' if model.target is None else shown(model.target)}: {counted(tree.count[0], 'row')}"
-        f", {counted(len(tree) // 2 + 1, 'leaf', 'leaves')}, depth {tree.depth.max():,}"
-    )
+    title = "Tree" if model.target is None else shown(model.target)
+    rows, leaves = counted(tree.count[0], "row"), counted(len(tree) // 2 + 1, "leaf", "leaves")
+    return f"{title}: {rows}, {leaves}, depth {tree.depth.max():,}"
 
 
 def footnote(model: Model) -> str:
@@ -148,7 +147,7 @@ def conditions(model: Model, nodes: Array) -> dict[int, tuple[str, str]]:
 
 
 def level_sides(model: Model, node: int) -> tuple[list[int], list[int]]:
-    """Return the level codes that a rule on a categorical column sends left and right, ascending."""
+    """Return the level codes that a categorical column's rule sends left and right, ascending."""
     rules = model.tree.rules
     if rules.level_count[node]:
         left, right = rules.level_sides(node)
