@@ -36,7 +36,7 @@ def plot_tree(model: Any, max_depth: int | None = None) -> Picture:
     model = as_model(model)
     depth = MOST_DEPTH if max_depth is None else whole_number(max_depth, "max_depth", 1)
     boxes = _boxes(model, wording.largest_nodes(model, MOST_LEAVES - 1, min(depth, MOST_DEPTH)))
-    legend = [wording.class_name(model, j) for j in range(model.probabilities.shape[1])]
+    legend = wording.class_names(model)
     headline, colours = wording.headline(model), _colours(len(legend))
     texts = [text for box in boxes.values() for text in box.test + box.title + [box.detail]]
     canvas = _Canvas([headline, *legend, *texts])
@@ -134,11 +134,12 @@ class _Canvas:
 
 def _boxes(model: Model, nodes: Array) -> dict[int, _Box]:
     tree, conditions = model.tree, wording.conditions(model, nodes)
+    names = wording.class_names(model)
     boxes: dict[int, _Box] = {}
     for node in nodes.tolist():
         detail, label = wording.counted(tree.count[node], "row"), model.labels[node]
         if tree.is_leaf[node]:
-            title = wording.class_name(model, label)
+            title = names[label]
             detail += ", " + wording.percent(model.probabilities[node, label])
         elif node + 1 in conditions:
             title = conditions[node + 1][0]

@@ -29,18 +29,15 @@ def tree_text(model: Any, max_lines: int | None = None) -> str:
 def branches(model: Model, most_splits: int | None) -> Iterator[tuple[int, str, bool]]:
     """Yield each branch's depth, its text, and whether branches below it follow."""
     tree, nodes = model.tree, wording.largest_nodes(model, most_splits)
-    conditions = wording.conditions(model, nodes)
+    conditions, names = wording.conditions(model, nodes), wording.class_names(model)
     nodes = nodes[1:] if conditions else nodes
     facts = nodes, tree.depth[nodes], tree.count[nodes], tree.end[nodes], model.labels[nodes]
     for node, depth, count, end, label in zip(*(each.tolist() for each in facts), strict=True):
-        condition, rows = (
-            " ".join(conditions.get(node, ["every row"])),
-            wording.counted(count, "row"),
-        )
+        condition = " ".join(conditions.get(node, ["every row"]))
+        rows = wording.counted(count, "row")
         if end == node + 1:
-            outcome = (
-                f"-> {wording.class_name(model, label)} ({rows}: {wording.shares(model, node)})"
-            )
+            shares = wording.shares(model.probabilities[node].tolist(), names)
+            outcome = f"-> {names[label]} ({rows}: {shares})"
         elif node + 1 in conditions:
             outcome = f"({rows})"
         else:

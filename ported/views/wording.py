@@ -70,12 +70,11 @@ def level_set(levels: Sequence[Any], codes: Sequence[int], most: int | None = No
     return "{" + ", ".join(names) + "}"
 
 
-def class_name(model: Model, index: int) -> str:
-    """Write a class. A `clssr_tree` may have classes without a label."""
-    if index >= len(model.classes):
-        return f"unlabelled class {index}"
-    name = shown(model.classes[index])
-    return f"class {name}" if _NUMBER.fullmatch(name) else name
+def class_names(model: Model) -> list[str]:
+    """Write the classes. A `clssr_tree` may have classes without a label."""
+    names = [f"class {n}" if _NUMBER.fullmatch(n) else n for n in map(shown, model.classes)]
+    unlabelled = range(len(names), model.probabilities.shape[1])
+    return names + [f"unlabelled class {index}" for index in unlabelled]
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -89,11 +88,10 @@ def percent(share: float) -> str:
     return {"100": ">99.9", "0": "<0.1"}.get(text, text) + "%" if 0 < share < 1 else text + "%"
 
 
-def shares(model: Model, node: int) -> str:
+def shares(p: list[float], names: list[str]) -> str:
     """Write a node's greatest probabilities."""
-    p = model.probabilities[node].tolist()
     present = sorted((j for j, share in enumerate(p) if share), key=p.__getitem__, reverse=True)
-    parts = [f"{percent(p[j])} {class_name(model, j)}" for j in present[:_MOST_SHARES]]
+    parts = [f"{percent(p[j])} {names[j]}" for j in present[:_MOST_SHARES]]
     return ", ".join(parts + ["..."] * (len(present) > _MOST_SHARES))
 
 
