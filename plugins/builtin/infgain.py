@@ -31,7 +31,7 @@ def fsgt_infgain(X: Array, classes: Array) -> tuple[Array, int, float]:
             "fsgt_infgain needs at least two rows in X, and a class that is not negative"
         )
     negatives, places = np.unique(np.minimum(classes, 0), return_inverse=True)
-    first_class = np.count_nonzero(negatives)
+    first_class = int(np.count_nonzero(negatives))
     codes = np.where(classes < 0, places, classes + first_class)
     root = Frontier.root(Sample(X, codes, int(codes.max()) + 1))
     (entropies,), (thresholds,) = _best_per_column(root, first_class)

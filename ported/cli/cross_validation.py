@@ -13,7 +13,7 @@ from ported.checks import Array
 from ported.cli.roles import Training, complete
 from ported.errors import InputError
 from ported.tree import frames
-from ported.tree.model import Model
+from ported.tree.model import Model, label_text
 from ported.tree.routing import find_leaves
 from ported.views.wording import shown
 
@@ -35,7 +35,7 @@ class Validation:
         return {
             "folds": self.fold_count,
             "group": self.group,
-            "classes": [frames.label_text(label) for label in self.classes],
+            "classes": [label_text(label) for label in self.classes],
             "confusion": self.confusion.tolist(),
             "accuracy": self.confusion.trace() / rows,
             "balanced_accuracy": (self.confusion.diagonal() / totals).mean(),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ported.cli.output import check_output, deliver, remark
-from ported.cli.reading import reading_options, what_was_read
+from ported.cli.reading import read_data, reading_options, what_was_read
 from ported.errors import InputError
 from ported.progress import progress_bar
 
@@ -138,14 +138,16 @@ def command(
     from ported.cli.roles import assign_roles
     from ported.cli.show import model_text
     from ported.files.models import model_json
-    from ported.files.tables import read_table
 
     costs = None if cost is None else _read_costs(cost)
     settings = criterion, parameters or None, max_depth, min_leaf, pruning, costs, jobs, others
     fit = learner(like, Choices(*settings))
-    ignored = [name for name in ignore if name not in (target, weights)]
-    labels = [*text_columns, *ignored, *[group] * (group is not None)]
-    table = read_table(data, text_columns=labels, **reading)
+    table = read_data(
+        data,
+        is_used=lambda name: name not in (*ignore, group),
+        text_columns=text_columns,
+        **reading,
+    )
     rows, remarks = assign_roles(table, target, weights, group, ignore, text_columns)
 
     folds = None if cv is None else assign_folds(rows, cv, seed)

@@ -83,14 +83,15 @@ def _like_r(choices: Choices) -> Fit:
     from ported.imbtree.r_text import collation_key
     from ported.threads import thread_count
 
-    arguments = {"n_cores": thread_count(choices.jobs, "--jobs")} | choices.arguments(
-        ("depth", "min_obs", "type", "entropy_par", "cp", "n_cores", "class_th", "overfit", "cf"),
+    arguments = choices.arguments(
+        ("depth", "min_obs", "type", "entropy_par", "cp", "class_th", "overfit", "cf"),
         type=choices.criterion,
         entropy_par=choices.parameters,
         depth=choices.max_depth,
         min_obs=choices.min_leaf,
         overfit="prune" if choices.pruning == "pessimistic" else choices.pruning,
         cost=choices.cost,
+        n_cores=thread_count(choices.jobs),
     )
 
     def fit(rows: Training, hooks: Any) -> Model:
@@ -130,7 +131,7 @@ def _like_matlab(choices: Choices) -> Fit:
         X, columns = frames.training_matrix(rows.features)
         levels = rows.target.cat.categories.to_numpy()
         numbering = class_numbering(levels)
-        classes = frames.level_codes(levels, numbering)[rows.target.array.codes]
+        classes = frames.level_codes(levels.tolist(), numbering.tolist())[rows.target.array.codes]
         tree = clssr_tree(**arguments, hooks=hooks)
         return train_on_columns(tree, X, classes, numbering, columns, rows.target.name).to_model()
 

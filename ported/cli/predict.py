@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ported.cli.output import check_output, deliver, remark
-from ported.cli.reading import reading_options, what_was_read
+from ported.cli.reading import read_data, reading_options, what_was_read
 from ported.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,10 +42,16 @@ def command(model: str, data: str, output: str | None, as_json: bool, **reading:
 
     from ported.files.models import load_model
     from ported.files.spreadsheet import csv_text
-    from ported.files.tables import read_table
 
     loaded = load_model(model)
-    table = read_table(data, **reading)
+    tested = {loaded.columns[j].name: loaded.columns[j] for j in loaded.tested_columns()}
+    labelled = [name for name, each in tested.items() if str in map(type, each.levels or ())]
+    table = read_data(
+        data,
+        is_used=lambda name: name in tested or _is_nameless(loaded),
+        text_columns=tuple(labelled),
+        **reading,
+    )
     predictions = _predictions(loaded, _under_training_names(table, loaded, data), data)
     remark(what_was_read(data, table))
     is_named = not table.index.equals(predictions.reset_index().index)
@@ -61,14 +67,17 @@ def command(model: str, data: str, output: str | None, as_json: bool, **reading:
         deliver(csv_text(predictions, index=is_named), output)
 
 
+def _is_nameless(model: Model) -> bool:
+    return model.by_position or all(re.fullmatch(r"V\d+", each.name) for each in model.columns)
+
+
 def _under_training_names(table: pd.DataFrame, model: Model, path: str) -> pd.DataFrame:
     """Name the columns as in training, if they had no names there and are not so named here."""
     names = [column.name for column in model.columns]
+    if not _is_nameless(model) or set(names) <= set(table.columns):
+        return table
     # Without a heading, V2 in training may be V1 here, if the classes came first there.
-    are_numbered = all(re.fullmatch(r"V\d+", name) for name in names) and list(table.columns) == [
-        f"V{i + 1}" for i in range(table.shape[1])
-    ]
-    if not (model.by_position or are_numbered) or set(names) <= set(table.columns):
+    if not model.by_position and any(name != f"V{i}" for i, name in enumerate(table.columns, 1)):
         return table
     known = [table.attrs.get("target"), *table.attrs["annotations"]]
     features = table.drop(columns=known, errors="ignore")
@@ -90,6 +99,7 @@ def _predictions(model: Model, table: pd.DataFrame, path: str) -> pd.DataFrame:
     from ported.files.dataset import distinct
     from ported.threads import thread_count
     from ported.tree import frames
+    from ported.tree.model import label_text
     from ported.tree.routing import find_leaves
 
     if model.probabilities.shape[1] > len(model.classes):
@@ -110,7 +120,7 @@ def _predictions(model: Model, table: pd.DataFrame, path: str) -> pd.DataFrame:
         ends = find_leaves(model.tree, X, thread_count(None))
     if not (arrived := model.tree.is_leaf[ends]).all():  # nan-at-use
         remark(f"{(~arrived).sum():,} of {len(X):,} rows lack a value on their path, and a class")
-    *classes, heading = distinct([*map(frames.label_text, model.classes), "Class"])
+    *classes, heading = distinct([*map(label_text, model.classes), "Class"])
     result = pd.DataFrame(model.probabilities[ends] * arrived[:, None], table.index, classes)
     result[heading] = pd.Categorical.from_codes(np.where(arrived, model.labels[ends], -1), classes)
     return result

@@ -29,6 +29,14 @@ def reading_options(command: Command) -> Command:
     return command
 
 
+def read_data(path: str, variable: str | None, is_used: Callable[[str], bool], **given: Any) -> Any:
+    """Return a table. A stray word is an error only in the columns that are used."""
+    from ported.files.options import Options
+    from ported.files.tables import read_with
+
+    return read_with(path, variable, Options(is_used=is_used, **given))
+
+
 def what_was_read(path: str, table: Any) -> str:
     """Say how large a table is, and what was guessed about its file."""
     size = f"{len(table):,} rows, {table.shape[1]:,} columns"

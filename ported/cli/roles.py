@@ -11,8 +11,8 @@ import pandas as pd
 
 from ported.checks import Array
 from ported.errors import InputError, unknown_name
-from ported.tree.frames import encode, is_numeric, label_text
-from ported.tree.model import Column
+from ported.tree.frames import encode, is_numeric
+from ported.tree.model import Column, label_text
 
 _ID_NAME = re.compile(r"(?i)(.*[ _.])?id|index|row")
 _FEWEST_IDS = 20
@@ -50,13 +50,15 @@ def assign_roles(
     ignored: Sequence[str],
     labels: Sequence[str],
 ) -> tuple[Training, list[str]]:
-    """Return the rows, and what was decided about them. `labels` are never taken for ids."""
+    """Return the rows, and what was decided about them. `labels` name categorical features."""
     named = [name for name in (target, weights, group, *dict.fromkeys(ignored)) if name is not None]
-    for name in named:
+    for name in (*named, *labels):
         if name not in table.columns:
             raise unknown_name("column", name, table.columns)
         if named.count(name) > 1 and not (name == group and name in ignored):
             raise InputError(f"column {name!r} is named by two options; it can have only one role")
+    for name in labels:
+        table[name] = table[name].astype("category")
     annotations = [name for name in table.attrs["annotations"] if name not in named]
     free = [name for name in table.columns if name not in named and name not in annotations]
     why = ""
@@ -79,7 +81,7 @@ def assign_roles(
         classes,
         None if weights is None else _weights(table[weights]),
         None if group is None else table[group],
-        table.attrs.get("text_columns", []),
+        table.attrs["text_columns"],
     )
     return training, remarks
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ported.cli.output import check_output, deliver
 from ported.errors import InputError
 
 if TYPE_CHECKING:
@@ -73,23 +74,18 @@ def command(model: str, form: str | None, output: str | None, max_depth: int | N
     if form == "png" and output is None and sys.stdout.isatty():
         raise InputError("a PNG cannot be shown on a terminal; give --output FILE")
 
+    check_output(output, None if form == "json" else model)
+
     from ported import views
-    from ported.files.atomic import write_whole
     from ported.files.models import load_model
 
     loaded = load_model(model)
-    if output and form != "json" and Path(output).is_file() and Path(output).samefile(model):
-        raise InputError(f"--output {output} would overwrite the model")
     if form in _PICTURES:
-        content = views.tree_picture(loaded, form, max_depth)
+        deliver(views.tree_picture(loaded, form, max_depth), output)
     elif implied in _PICTURES:
-        content = views.importance_picture(loaded, implied)
+        deliver(views.importance_picture(loaded, implied), output)
     else:
-        content = _text(loaded, form, output).encode(errors="backslashreplace")
-    if output is None:
-        click.echo(content, nl=False)
-    else:
-        write_whole(output, content)
+        deliver(_text(loaded, form, output), output)
 
 
 def model_text(model: Model) -> str:

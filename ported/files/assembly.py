@@ -30,7 +30,7 @@ def build_table(
     names, heading = layout.names, layout.heading
     guesses = layout.guesses + ["decimal comma"] * (decimal == "," and not options.decimal)
     for name in options.text_columns:
-        if name not in names:
+        if name not in names and options.is_used is None:
             raise unknown_name("column in text_columns", name, names)
 
     def place(name: str, row: int) -> str:
@@ -47,6 +47,7 @@ def build_table(
             column = np.array(_texts(column), dtype=object)
         elif column.dtype.kind not in "iuf":
             grouped = options.decimal is not None
+            as_text |= options.is_used is not None and not options.is_used(name)
             column = typed_column(column, decimal, grouped, as_text, partial(place, name))
             if isinstance(column, pd.Categorical) and not as_text:
                 guesses += _doubts(name, column.categories[:_LEVELS_EXAMINED].tolist())
@@ -63,6 +64,7 @@ def build_table(
     if _ends_in_totals(frame):
         raise InputError(f"{row_name(len(frame) - 1)} holds totals, not an observation; remove it")
     frame.attrs["guesses"] = guesses
+    frame.attrs["text_columns"] = [k for k, v in table.items() if isinstance(v, pd.Categorical)]
     return frame
 
 

@@ -1,6 +1,6 @@
 """What a caller can say about a file that is ambiguous."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -18,6 +18,8 @@ class Options:
     decimal: str | None = None
     heading: bool | None = None
     text_columns: tuple[str, ...] = ()
+    is_used: Callable[[str], bool] | None = None
+    """For a caller that picks columns itself. Others may have stray words, and any be absent."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.encoding, str | None):

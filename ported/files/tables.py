@@ -39,19 +39,25 @@ def read_table(
     there is a `heading`, and which `text_columns` hold labels although they look like numbers.
 
     The result's `attrs` has "guesses", "annotations" (columns that describe rows and are no
-    features) and, if the file says which column is the class, "target".
+    features), "text_columns" (whose levels the file gives no order) and, if the file says which
+    column is the class, "target".
     """
     if isinstance(text_columns, str) or not isinstance(text_columns, Iterable):
         text_columns = () if text_columns is None else [text_columns]
     options = Options(encoding, separator, decimal, heading, tuple(map(str, text_columns)))
     if not isinstance(variable, str | None):
         raise InputError(f"variable must be a name, not {variable!r}")
+    return read_with(path, variable, options)
+
+
+def read_with(path: FilePath, variable: str | None, options: Options) -> pd.DataFrame:
+    """Read a table as `read_table` does."""
     with naming(path) as name:
         contents = read_contents(name, variable, options, _read_plain_text)
         frame = contents.table() if isinstance(contents, Dataset) else contents
         if frame.empty:
             raise InputError("its table is empty")
-    frame.attrs = {"guesses": [], "annotations": []} | frame.attrs
+    frame.attrs = {"guesses": [], "annotations": [], "text_columns": []} | frame.attrs
     return frame
 
 

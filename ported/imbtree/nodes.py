@@ -11,8 +11,7 @@ import pandas as pd
 from ported.errors import InputError
 from ported.imbtree.r_text import threshold_text
 from ported.tree.arrays import Rules
-from ported.tree.frames import label_text
-from ported.tree.model import Column, Fitted, Model
+from ported.tree.model import Column, Fitted, Model, label_text
 
 
 def level_list(levels: Sequence[Any], codes: list[int]) -> str:

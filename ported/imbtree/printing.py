@@ -5,8 +5,7 @@ from decimal import Decimal
 
 from ported.imbtree.nodes import child_names
 from ported.imbtree.r_text import probability_text, table_text
-from ported.tree.frames import label_text
-from ported.tree.model import Model
+from ported.tree.model import Model, label_text
 
 
 @dataclass(frozen=True)

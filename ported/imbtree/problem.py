@@ -144,7 +144,7 @@ class Problem:
         return ratios.argmax(axis=1)
 
 
-def over_thresholds(probabilities: Array, thresholds: Array) -> Array:
+def over_thresholds(probabilities: Array, thresholds: Array | float) -> Array:
     """Divide, with -1 for NaN, so that the first maximum skips it."""
     with np.errstate(all="ignore"):
         return np.fmax(probabilities / thresholds, -1)

@@ -46,7 +46,7 @@ def collation_key(text: str) -> tuple[list[int], str, str]:
 
 def _width(text: str) -> int:
     """Return how many cells of a console the text fills."""
-    if text.isascii():
+    if len(text.encode("latin-1", "ignore")) == len(text):
         return len(text)
     return len(text) + sum(
         text.count(c) * ((unicodedata.east_asian_width(c) in "WF") - bool(unicodedata.combining(c)))

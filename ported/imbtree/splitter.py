@@ -86,12 +86,10 @@ class RatioSplitter:
         return _without_nan(_only((cuts, lines), ~(constant & node.sample.is_categorical)))
 
     def all_rows(self, node: Frontier) -> Rows:
-        """Return every admissible candidate's row that is not NaN."""
+        """Return every admissible candidate's row."""
         self._line_up(node)
         judge, contest = partial(self._judge, node, False), Contest(self._min_rows)
-        return _without_nan(
-            self._search.run(node, all_columns(node), contest, judge, screened=False)
-        )
+        return self._search.run(node, all_columns(node), contest, judge, screened=False)
 
     def splits(self, nodes: Frontier, rows: Rows) -> Splits:
         """Turn rows into rules. A threshold is the number that its text denotes."""

@@ -11,7 +11,7 @@ from ported.imbtree.nodes import TreeNode
 from ported.imbtree.printing import lines_of, table_of
 from ported.threads import thread_count
 from ported.tree import frames
-from ported.tree.model import Model
+from ported.tree.model import Model, label_text
 from ported.tree.routing import find_leaves
 from ported.views.measures import rule_measures
 
@@ -57,7 +57,7 @@ def ExtractRules(tree: TreeNode) -> pd.DataFrame:
     for node, depth in zip(tree.walk(), model.tree.depth.tolist(), strict=True):
         paths[depth:] = [node.name]
         if node.isLeaf:
-            rules.append(f"{' & '.join(paths[1:] or paths)} -> {frames.label_text(node.Class)}")
+            rules.append(f"{' & '.join(paths[1:] or paths)} -> {label_text(node.Class)}")
     lengths = model.tree.depth[model.tree.is_leaf]
     return pd.DataFrame({"Rule": rules, "Length": lengths, **rule_measures(model)})
 

@@ -18,7 +18,7 @@ from ported.tree.arrays import Tree
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
 from ported.tree.hooks import Hooks, Proposals
-from ported.tree.model import Column, Fitted, Model
+from ported.tree.model import Column, Fitted, Model, label_text
 from ported.tree.pruning import chi_square
 from ported.tree.routing import find_leaves
 from ported.tree.row_splitter import RowSplitter
@@ -194,7 +194,6 @@ def train_on_columns(
     by_position: bool = False,
 ) -> clssr_tree:
     """Boot and train a tree whose views and saved file name the features and the target."""
-    from ported.tree.frames import label_text
 
     if text := [column.name for column in columns if column.levels is not None]:
         raise InputError(f"clssr_tree takes only numbers, and column {text[0]!r} holds labels")

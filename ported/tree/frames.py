@@ -9,14 +9,9 @@ from pandas.api.types import infer_dtype
 
 from ported.checks import Array
 from ported.errors import InputError
-from ported.tree.model import Column, Model
+from ported.tree.model import Column, Model, label_text
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
-
-
-def label_text(label: Any) -> str:
-    """Write a class or level: 2.0 as 2."""
-    return str(label).removesuffix(".0") if isinstance(label, float | np.floating) else str(label)
 
 
 def plain(values: Iterable[Any]) -> tuple[Any, ...]:

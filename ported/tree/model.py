@@ -62,6 +62,11 @@ class Model:
         return totals / (totals.sum() or 1.0)
 
 
+def label_text(label: Any) -> str:
+    """Write a class or level: 2.0 as 2."""
+    return str(label).removesuffix(".0") if isinstance(label, float | np.floating) else str(label)
+
+
 def shannon_bits(p: Array) -> Array:
     """Return Shannon's entropy for each row of proportions, for reports; splits use a criterion."""
     return 0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=1)

@@ -4,6 +4,8 @@ A test sees only complete numbers. A categorical column shows each level's place
 line-up, and a missing number is replaced by the column's mean in the node and goes that way.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ported.checks import Array
@@ -59,7 +61,7 @@ class RowSplitter:
 
     offers = best
 
-    def _ask(self, nodes: Frontier, node: int, usable: Array | None) -> tuple[float, ...] | None:
+    def _ask(self, nodes: Frontier, node: int, usable: Array | None) -> tuple[Any, ...] | None:
         """Return the node, column, rows on the left, threshold and side for missing values."""
         sample, rows = nodes.sample, nodes.rows(node)
         X = sample.X[rows].astype(np.float64, copy=False)
@@ -106,7 +108,7 @@ def _write_level_places(X: Array, rows: Array, nodes: Frontier, node: int) -> No
 def _fill_gaps(X: Array, weights: Array | None) -> dict[int, float]:
     """Replace NaN by its column's mean, and return those means by column."""
     gaps, stand_ins = np.isnan(X), {}
-    for column in gaps.any(axis=0).nonzero()[0].tolist():
+    for column in np.flatnonzero(gaps.any(axis=0)).tolist():
         known = np.isfinite(X[:, column])
         shares = None if weights is None else weights[known]
         scale = 2.0**-900 if np.abs(X[known, column]).max(initial=0) > 1e150 else 1.0

@@ -61,7 +61,7 @@ def _weigh(
         if not is_whole:
             total = 0.0
             for i in range(starts[node], stops[node]):
-                total += weights[row_of(words[i])]
+                total += float(weights[row_of(words[i])])
             units[node] = math.ldexp(1.0, max(math.frexp(total)[1] - 52, -1074))
         for i in range(starts[node], stops[node]):
             row = row_of(words[i])

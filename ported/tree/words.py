@@ -4,6 +4,8 @@ A column is sorted once and kept sorted within each node by stable partition, so
 one array from start to end. Equal values share a rank and stay in row order.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ported.checks import Array
@@ -19,25 +21,25 @@ MAX_ROWS = (1 << _ROW_BITS) - 1
 
 
 @subroutine
-def class_of(word: Array) -> Array:
+def class_of(word: Any) -> Any:
     """Return the class in a word, or in each of an array."""
     return word & (MAX_CLASSES - 1)
 
 
 @subroutine
-def row_of(word: Array) -> Array:
+def row_of(word: Any) -> Any:
     """Return the row in a word, or in each of an array."""
     return (word >> _CLASS_BITS) & MAX_ROWS
 
 
 @subroutine
-def rank_of(word: Array) -> Array:
+def rank_of(word: Any) -> Any:
     """Return a number that words share only if their values are equal."""
     return word >> _RANK_SHIFT
 
 
 @subroutine
-def is_missing(word: Array) -> Array:
+def is_missing(word: Any) -> Any:
     """Tell whether the value is NaN. Those sort last."""
     return word >> _RANK_SHIFT == _MISSING_RANK
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from ported.checks import Array
 from ported.errors import InputError
-from ported.tree.model import Model, as_model
+from ported.tree.model import Model, as_model, label_text
 from ported.views.text import tree_text
-from ported.views.wording import label_text
 
 _LINES_IN_COMMENT = 40
 
@@ -48,11 +47,6 @@ def side_rows(model: Model) -> Array:
     rules = model.tree.rules
     nodes = np.arange(1, len(model.tree) + 1).repeat(rules.level_count)
     return np.column_stack([nodes, rules.levels, 1 + (rules.places >= 0)]).astype(np.float64)
-
-
-def tested_columns(model: Model) -> list[int]:
-    """Return the places of the columns that some split tests."""
-    return sorted(set(model.tree.rules.column[~model.tree.is_leaf].tolist()))
 
 
 def written_rows(rows: Array, write: Callable[[float], str]) -> list[str]:

@@ -11,7 +11,7 @@ try:
     from matplotlib import font_manager, rc_context
     from matplotlib.figure import Figure
 except ImportError as error:
-    raise ImportError("pictures need Matplotlib: pip install 'ported[plot]'") from error
+    raise ImportError("pictures need Matplotlib: pip install matplotlib") from error
 
 _DPI = 144
 _MOST_PIXELS = 50e6

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ported.errors import InputError
+from ported.tree.model import label_text
 from ported.views import exporting
-from ported.views.wording import label_text
 
 _HELP = """\
 [label, probabilities] = {name}(X) predicts with a decision tree.
@@ -132,7 +132,7 @@ def matlab_function(model: Any, name: str = "predict_tree") -> str:
     model = exporting.exportable(model)
     _check_name(name)
     is_numeric = exporting.are_doubles(model.classes)
-    tested = (_tested(j, model.columns[j].levels or ()) for j in exporting.tested_columns(model))
+    tested = (_tested(j, model.columns[j].levels or ()) for j in model.tested_columns())
     nodes, sides = (
         _block("[]", exporting.written_rows(rows, _number), "zeros(0, 3)")
         for rows in (exporting.node_rows(model), exporting.side_rows(model))

@@ -96,7 +96,7 @@ def r_function(model: Any, name: str = "predict_tree") -> str:
         )
     levels = [
         f'"{j + 1}" = {_vector(listed)}'
-        for j in exporting.tested_columns(model)
+        for j in model.tested_columns()
         if (listed := model.columns[j].levels) is not None
     ]
     columns = (

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ported.checks import Array
 from ported.tree.arrays import LEFT, RIGHT
-from ported.tree.model import Column, Model, as_model
+from ported.tree.model import Column, Model, as_model, label_text
 from ported.views.measures import rule_measures
-from ported.views.wording import label_text, level_set, level_sides, quoted_if_unclear, subject
+from ported.views.wording import level_set, level_sides, quoted_if_unclear, subject
 
 
 class _Demand(NamedTuple):

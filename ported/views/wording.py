@@ -10,7 +10,7 @@ import numpy as np
 
 from ported.checks import Array
 from ported.tree.arrays import LEFT, RIGHT, STOP
-from ported.tree.model import Column, Model
+from ported.tree.model import Column, Model, label_text
 
 _LEAST_DIGITS = 6
 _MOST_LEVELS = 8
@@ -23,11 +23,6 @@ _MISSING_NOTES = {
     "ImbTreeEntropy": "A missing number is an error; a missing level takes the second branch.",
     "clssr_tree": "A row that meets a missing value gets no class.",
 }
-
-
-def label_text(label: Any) -> str:
-    """Write a class or level, 2.0 as 2."""
-    return str(label).removesuffix(".0") if isinstance(label, float) else str(label)
 
 
 def printable(text: str) -> str:

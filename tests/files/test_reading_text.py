@@ -77,7 +77,7 @@ def test_ordinary_variations_give_the_clean_table(read, name):
 
 
 def test_guesses_are_recorded(read):
-    assert read(CLEAN).attrs == {"guesses": [], "annotations": []}
+    assert read(CLEAN).attrs == {"guesses": [], "annotations": [], "text_columns": ["kind"]}
     assert read_table(SAMPLES / "write_csv2.csv").attrs["guesses"] == [
         "separator ';'",
         "decimal comma",
