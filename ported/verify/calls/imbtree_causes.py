@@ -40,10 +40,17 @@ def tree(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> E
         found = found or departures.in_tree(run, args, theirs, ours)
     if found:
         return found
-    frame = data_frame(args["data"])
-    frames = _rows_by_number(frame, (theirs if refused(ours) else ours)["nodes"])
-    # An extra offer shifts the answers, so either side may refuse `choices`.
-    if run is imbtree.interactive_tree and any(_has_false_offer(args, f) for f in frames.values()):
+    frame, nodes = data_frame(args["data"]), (theirs if refused(ours) else ours)["nodes"]
+    frames, numbers = _rows_by_number(frame, nodes), [node["Number"] for node in nodes]
+    left_names = [_left_names(each.get("nodes") or nodes) for each in (theirs, ours)]
+    at = first_unlike(*([names.get(number) for number in numbers] for names in left_names))
+    number = 1 if at is None else numbers[at]
+    rows, choices = frames[number], [names.get(number) for names in left_names]
+
+    # A false offer shifts the answers, so either side may refuse `choices`. But it cannot change
+    # an earlier node's rule, other than through pruning.
+    so_far = numbers if at is None or None in choices else numbers[: at + 1]
+    if run is imbtree.interactive_tree and any(_has_false_offer(args, frames[n]) for n in so_far):
         return departure("inter-unsplittable", departures.with_numbers_only(args))
     if refused(theirs) or refused(ours):
         return None
@@ -51,17 +58,10 @@ def tree(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> E
     if "cost_bound" in args and pruned:
         text = "after annealing, pruning depends on which of the equally good labels were chosen"
         return Explanation("not promised", text, without(args, "cost_bound") | {"overfit": "none"})
-
-    left_names = [_left_names(each["nodes"]) for each in (theirs, ours)]
     for name in [name for names in left_names for name in names.values()]:
         if " <= " in name and _r_misreads(text := name.rpartition(" <= ")[2]):
             detour = departures.with_short_numbers(args)
             return Explanation("not promised", f"R does not read {text} correctly rounded", detour)
-    numbers = [node["Number"] for node in ours["nodes"]]
-    at = first_unlike(*([names.get(number) for number in numbers] for names in left_names))
-    number = 1 if at is None else numbers[at]
-    choices = [names.get(number) for names in left_names]
-    rows = frames[number]
 
     if run is imbtree.interactive_tree or (pruned and at is not None):
         # Previews, and subtrees since pruned away, have a say in this node too.
