@@ -406,3 +406,65 @@ cases:
       - '3  ¦   ¦--x <= 1    *NOW*      4     2     b (0.25, 0.75)    *'
       - '4  ¦   °--x >  1    *NOW*      5     7     b (0.31, 0.69)    *'
       - '5  °--x >  8                   3    NA               (NA)     '
+- name: inter-nan-values
+  call: ImbTreeEntropyInter
+  note: With cp above 0, candidates whose value is NaN stay on offer, in the order listed.
+  args:
+    Y_name: y
+    X_names: [x]
+    data:
+      columns:
+      - name: x
+        type: numeric
+        values: [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]
+      - name: y
+        type: factor
+        levels: [a, b]
+        values: [a, a, a, b, b, b]
+    min_obs: 1
+    depth: 1
+    cp: 0.1
+    type: Sharma-Mittal
+    entropy_par: [2, 1]
+    var_lev: false
+    choices: [2]
+  expect:
+    nodes:
+    - name: Root
+      Number: 1
+      Count: 6
+      Class: a
+      Probability: [0.5, 0.5]
+    - name: x <= 2
+      Number: 2
+      Count: 2
+      Class: a
+      Probability: [1.0, 0.0]
+    - name: x >  2
+      Number: 3
+      Count: 4
+      Class: b
+      Probability: [0.25, 0.75]
+    text:
+    - '   levelName Decision Number Count Class  Probability Leaf'
+    - '1 Root                     1     6     a (0.50, 0.50)     '
+    - '2  ¦--x <= 2        1      2     2     a (1.00, 0.00)    *'
+    - '3  °--x >  2        1      3     4     b (0.25, 0.75)    *'
+    files:
+      tree0.txt:
+      - '   levelName Decision Number Count Class  Probability Leaf'
+      - '1 Root                     1     6     a (0.50, 0.50)     '
+      - '2  ¦--x <= 2        1      2     2     a (1.00, 0.00)    *'
+      - '3  °--x >  2        1      3     4     b (0.25, 0.75)     '
+      tree1.txt:
+      - '       levelName Decision Number Count Class  Probability Leaf'
+      - '1 Root                         1     6     a (0.50, 0.50)     '
+      - '2  ¦--x <= 2            1      2     2     a (1.00, 0.00)    *'
+      - '3  °--x >  2            1      3     4     b (0.25, 0.75)     '
+      - '4      ¦--x <= 3    *NOW*      6     1     a (1.00, 0.00)    *'
+      - '5      °--x >  3    *NOW*      7     3     b (0.00, 1.00)    *'
+      tree2.txt:
+      - '   levelName Decision Number Count Class  Probability Leaf'
+      - '1 Root                     1     6     a (0.50, 0.50)     '
+      - '2  ¦--x <= 2    *NOW*      2     2     a (1.00, 0.00)    *'
+      - '3  °--x >  2    *NOW*      3     4     b (0.25, 0.75)    *'
