@@ -3,7 +3,7 @@
 import numpy as np
 
 from ported.aib.loss import exact_loss, own_term, prepare_screen
-from ported.aib.state import NONE, State
+from ported.aib.state import NONE, State, as_int
 from ported.compiled import subroutine
 
 
@@ -13,11 +13,12 @@ def group_for(state: State, row: int) -> int:
     masses, buckets, counters = state.masses, state.buckets, state.counters[0]
     mixed = 0
     for c in range(masses.shape[1]):
-        mixed = (mixed ^ np.float64(masses[row, c]).view(np.int64)) * 0x2545F4914F6CDD1D
+        bits = as_int(np.float64(masses[row, c]).view(np.int64))
+        mixed = (mixed ^ bits) * 0x2545F4914F6CDD1D
         mixed ^= mixed >> 29
     bucket = mixed % len(buckets)
     while buckets[bucket] != NONE:
-        known, c = np.int64(buckets[bucket]), 0
+        known, c = as_int(buckets[bucket]), 0
         while c < masses.shape[1] and masses[known, c] == masses[row, c]:
             c += 1
         if c == masses.shape[1]:
@@ -69,7 +70,7 @@ def leave(state: State, seat: int) -> None:
     seats[seat].group, state.partner[seat] = NONE, NONE
     if state.groups[group].head == NONE:
         state.counters[0].slots -= 1
-        _move_slot(state, state.counters[0].slots, np.int64(state.slot_of[group]))
+        _move_slot(state, state.counters[0].slots, as_int(state.slot_of[group]))
         state.slot_of[group] = NONE
 
 

@@ -98,8 +98,7 @@ def screen_slots(screen: Array, bounds: Array, slot: int, start: int, stop: int)
             bounds[other] = _multiply_add(weight * low, curve, bounds[other])
 
 
-@intrinsic
-def _multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
+def _fmuladd(typing: Any, a: Any, b: Any, c: Any) -> Any:
     """Return a·b + c, fused where the processor can. The margins hold either way."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -110,3 +109,6 @@ def _multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
         )
 
     return a(a, a, a), generate
+
+
+_multiply_add: Any = intrinsic(_fmuladd)

@@ -7,14 +7,12 @@ whoever had either half as partner, are then *orphans* and choose again.
 `advance` calls the steps directly, since Numba optimises code again at each level of calls.
 """
 
-from typing import Any
-
 import numpy as np
 
 from ported.aib.groups import group_for, join, leave
 from ported.aib.loss import screen_slots
 from ported.aib.nearest import INTRODUCE, REFILL, adopt, forget, least_listed, scan
-from ported.aib.state import NO_SEAT, NONE, State, borrowed
+from ported.aib.state import NO_SEAT, NONE, State, as_int, borrowed
 from ported.aib.ties import count_listed_ties, count_unlisted_ties, find_tied_orphan
 from ported.compiled import kernel, subroutine
 
@@ -37,15 +35,15 @@ def advance(state: State, columns: int, budget: int) -> None:
     """Go on merging until one cluster is left, or about `budget` masses have been compared."""
     state = borrowed(state)
     counters, seats, groups, partner = state.counters[0], state.seats, state.groups, state.partner
-    width, zero = state.masses.shape[1], np.int64(0)
+    width, zero = state.masses.shape[1], as_int(0)
     while budget > 0 and counters.merges < len(seats) - 1:
         if counters.settled < counters.orphans:
             seat = state.orphans[counters.settled]
             counters.settled += 1
-            number = np.int64(seats[seat].group)
+            number = as_int(seats[seat].group)
             group = groups[number]
             if seat == group.first_orphan:  # It searches on behalf of its group.
-                slot, purpose = np.int64(state.slot_of[number]), np.int64(REFILL)
+                slot, purpose = as_int(state.slot_of[number]), as_int(REFILL)
                 while least_listed(state, number) > state.floor[slot]:
                     forget(state, number)
                     scan(state, slot, slot + 1, zero, counters.slots, purpose)
@@ -66,7 +64,7 @@ def advance(state: State, columns: int, budget: int) -> None:
 
         union = len(seats) + counters.merges
         lower, upper, last = _record_best_merge(state, union, columns)
-        mover, movers_partner = np.int64(seats[last].group), partner[last]
+        mover, movers_partner = as_int(seats[last].group), partner[last]
         for vacated in (lower, upper, last):
             if vacated == last != upper and mover != NONE:
                 join(state, upper, mover)
@@ -79,9 +77,9 @@ def advance(state: State, columns: int, budget: int) -> None:
         state.nodes[union].term = groups[number].term
         _list_orphans(state, lower, upper, last)
 
-        slot = np.int64(state.slot_of[number])
+        slot = as_int(state.slot_of[number])
         if number == union:
-            scan(state, slot, slot + 1, zero, counters.slots, np.int64(INTRODUCE))
+            scan(state, slot, slot + 1, zero, counters.slots, as_int(INTRODUCE))
         elif groups[number].own_loss < state.least[slot]:
             adopt(state, number, lower, groups[number].own_loss)
         budget -= width * counters.slots + counters.seats
@@ -97,7 +95,7 @@ def _record_best_merge(state: State, union: int, columns: int) -> tuple[int, int
             head = state.groups[state.group_in[slot]].head
             if state.least[slot] < loss or head < chosen:
                 loss, chosen = state.least[slot], head
-    mate: Any = np.int64(state.partner[chosen])
+    mate = as_int(state.partner[chosen])
     lower, upper = (chosen, mate) if chosen < mate else (mate, chosen)
 
     node = state.nodes[union]

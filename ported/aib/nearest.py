@@ -3,7 +3,7 @@
 import numpy as np
 
 from ported.aib.loss import exact_loss, relative_margin, screen_slots
-from ported.aib.state import NONE, State, borrowed
+from ported.aib.state import NONE, State, as_int, borrowed
 from ported.checks import Array
 from ported.compiled import kernel, subroutine
 
@@ -26,7 +26,7 @@ def scan(state: State, first: int, last: int, start: int, stop: int, purpose: in
     vague = 8.0 * relative_margin(classes)
     mutual = purpose == INTRODUCE
     for slot in range(first, last):
-        group = np.int64(group_in[slot])
+        group = as_int(group_in[slot])
         end = slot if mutual and first == start and last == stop else stop
         screen_slots(screen, bounds, slot, start, end)
         own_floor = floor[slot]
@@ -35,7 +35,8 @@ def scan(state: State, first: int, last: int, start: int, stop: int, purpose: in
             position = _next_candidate(bounds, floor, own_floor, position + 1, end)
             if position == end:
                 break
-            loss, other = np.float64(bounds[position]), np.int64(group_in[position])
+            loss: float = np.float64(bounds[position])
+            other = as_int(group_in[position])
             if other == group or (loss >= own_floor and not mutual):
                 continue
             exact = (
@@ -50,7 +51,7 @@ def scan(state: State, first: int, last: int, start: int, stop: int, purpose: in
             if mutual and loss < floor[position]:
                 floor[position] = _offer(near, slot_of, other, floor[position], group, loss, exact)
                 if loss < least[position]:
-                    adopt(state, other, np.int64(groups[group].head), loss)
+                    adopt(state, other, as_int(groups[group].head), loss)
         floor[slot] = own_floor
 
 
@@ -59,7 +60,7 @@ def _next_candidate(bounds: Array, floor: Array, own_floor: float, start: int, s
     """Return the first slot whose bound is under its own floor or the scanning group's."""
     for slot in range(np.uint64(start), np.uint64(stop)):
         if bounds[slot] < (own_floor if own_floor > floor[slot] else floor[slot]):
-            return np.int64(slot)
+            return as_int(slot)
     return stop
 
 
@@ -118,5 +119,5 @@ def least_listed(state: State, group: int) -> float:
             state.least[state.slot_of[group]] = least
             return least
         entry = near[group, place]
-        entry.loss = exact_loss(state.masses, groups, group, np.int64(entry.group))
+        entry.loss = exact_loss(state.masses, groups, group, as_int(entry.group))
         entry.exact = True

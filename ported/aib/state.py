@@ -5,7 +5,8 @@ group keeps its number for life. The living ones fill the first *slots*, so that
 screened in one sweep. Clusters sit in *seats*, whose order breaks ties.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numba.extending import intrinsic
@@ -14,6 +15,9 @@ from ported.checks import Array
 
 NONE = -1
 NO_SEAT = 2**31 - 1  # Higher than any seat.
+
+# Numba compiles a subroutine again for each type of integer, so arguments are widened to one.
+as_int = cast(Callable[[Any], int], np.int64)
 
 _COUNTERS = np.dtype(
     [
@@ -110,8 +114,7 @@ def initial_state(masses: Array, columns: Array) -> State:
     return state
 
 
-@intrinsic
-def borrowed(typing: Any, state: Any) -> Any:
+def _borrowed(typing: Any, state: Any) -> Any:
     """Return the same arrays with no owner, so that passing them on counts no references.
 
     For a kernel's own argument only, which its caller keeps alive.
@@ -126,3 +129,6 @@ def borrowed(typing: Any, state: Any) -> Any:
         return result
 
     return state(state), generate
+
+
+borrowed: Any = intrinsic(_borrowed)

@@ -1,9 +1,7 @@
 """Finding the seats that matter among all those tied for a group's least loss."""
 
-import numpy as np
-
 from ported.aib.loss import exact_loss
-from ported.aib.state import NO_SEAT, NONE, State
+from ported.aib.state import NO_SEAT, NONE, State, as_int
 from ported.compiled import subroutine
 
 _ORPHANS_TRIED = 3
@@ -19,7 +17,7 @@ def count_listed_ties(state: State, number: int) -> None:
     for index in range(state.near.shape[1]):
         entry = state.near[number, index]
         if entry.loss == least and state.slot_of[entry.group] != NONE:
-            _count(state, number, np.int64(entry.group))
+            _count(state, number, as_int(entry.group))
 
 
 @subroutine
@@ -30,7 +28,7 @@ def find_tied_orphan(state: State, number: int) -> bool:
         seat = state.orphans[index]
         if seat == group.first_orphan:
             break
-        other = np.int64(state.seats[seat].group)
+        other = as_int(state.seats[seat].group)
         if exact_loss(state.masses, state.groups, number, other) == least:
             group.tied_orphan = seat
             return True
@@ -53,7 +51,7 @@ def count_unlisted_ties(state: State, number: int) -> None:
             seat >= group.tied_second or group.tied_orphan < group.first_orphan
         ):
             break
-        other = np.int64(state.seats[seat].group)
+        other = as_int(state.seats[seat].group)
         if (
             other != NONE
             and state.bounds[state.slot_of[other]] <= least
