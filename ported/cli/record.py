@@ -67,11 +67,11 @@ def command(cases: str | None, output: str | None, recorders: str | None, **plac
 
 
 def _copy_recorders(folder: Path) -> int:
-    from ported import conformance
     from ported.files.atomic import write_whole
+    from ported.verify.fixtures import BUNDLED
 
     folder.mkdir(parents=True, exist_ok=True)
-    for recorder in sorted(Path(conformance.__file__).parent.glob("drivers/ported_capture.*")):
+    for recorder in sorted(BUNDLED.glob("drivers/ported_capture.*")):
         write_whole(folder / recorder.name, recorder.read_bytes())
         click.echo(folder / recorder.name)
     return 0

@@ -55,7 +55,7 @@ def model_from(document: dict[str, Any]) -> Model:
     _require(_is_shallow(settings), "settings are nested too deeply")
     columns = tuple(map(_column, _field(document, "columns", list)))
     _require(columns, "columns is empty")
-    tree = _tree(nodes, columns)
+    tree = _tree(nodes, columns, kind)
     size, width = tree.masses.shape
 
     # IRootLab lets labels repeat, and lets the last classes go without one.
@@ -82,7 +82,7 @@ def model_from(document: dict[str, Any]) -> Model:
     )
 
 
-def _tree(nodes: dict[str, Any], columns: tuple[Column, ...]) -> Tree:
+def _tree(nodes: dict[str, Any], columns: tuple[Column, ...], kind: str) -> Tree:
     size, largest = len(_field(nodes, "right", list)), float(np.finfo(float).max)
     _require(size, "there are no nodes")
     tree = Tree(
@@ -100,8 +100,10 @@ def _tree(nodes: dict[str, Any], columns: tuple[Column, ...]) -> Tree:
         "the nodes are not one tree in pre-order",
     )
     _require((tree.rules.column == LEAF) == tree.is_leaf, "column and right disagree on the leaves")
+    lost = tree.count[inner] - tree.count[inner + 1] - tree.count[right]
+    # In a tree that IRootLab itself trained, rows with NaN vanish at a split.
     _require(
-        tree.count[inner + 1] + tree.count[right] == tree.count[inner],
+        lost >= 0 if kind == "clssr_tree" else lost == 0,
         "the count of a node is not the sum of its children's",
     )
     return tree

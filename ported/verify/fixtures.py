@@ -13,13 +13,15 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
-from ported import conformance
 from ported.errors import InputError, unknown_name
 from ported.registry import registry
 from ported.verify import plain_yaml
 from ported.verify.call import Answer, Args, FixtureCall, FixtureError
 
-BUNDLED = Path(conformance.__file__).parent
+# Inside the package once it is installed, and beside it in a checkout.
+BUNDLED = Path(__file__).parents[1] / "conformance"
+if not BUNDLED.is_dir():
+    BUNDLED = Path(__file__).parents[2] / "conformance"
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 256 * 2**20
 

@@ -1,1 +1,0 @@
-"""Fixtures recorded from the originals, and the drivers that record them."""
