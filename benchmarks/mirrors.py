@@ -30,10 +30,12 @@ def workloads(quick: bool) -> Iterator[Workload]:
         yield _r_tree(tall, type=type, entropy_par=parameters)
     frame, peer = tall.frame(), scikit_learn(tall, 5)
     tree = imbtree.ImbTreeEntropy("y", frame.columns[:-1], frame)
-    predicting = "scikit-learn", partial(peer.predict_proba, tall.codes)
+    named = frame.drop(columns="y").set_axis(range(20), axis=1)
+    predicting = "scikit-learn", partial(peer.predict_proba, named)
     yield f"PredictTree, {tall.name}", lambda _: imbtree.PredictTree(tree, frame), *predicting
     data = irootlab.irdata(tall.X, tall.y)
     trained = irootlab.clssr_tree(no_levels_max=6).boot().train(data)
+    predicting = "scikit-learn", partial(peer.predict_proba, tall.codes)
     yield f"clssr_tree.use, {tall.name}", lambda _: trained.use(data), *predicting
     for shape in [(rows // 4, 20, 50), *[(rows, 20, 2, kind) for kind in ("tied", "categorical")]]:
         yield _r_tree(table(*shape))

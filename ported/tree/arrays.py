@@ -129,6 +129,15 @@ class Tree:
         """Each node's distance from the root."""
         return self._ancestors_among(np.arange(len(self)))
 
+    @cached_property
+    def links(self) -> Array:
+        """What a walk needs of each inner node, side by side: a link per side, then the column.
+
+        A link is twice the node that it leads to, plus 1 if the walk goes on from there.
+        """
+        onward = [2 * child + ~self.is_leaf[child] for child in (self.left, self.right)]
+        return np.stack([*onward, 2 * np.arange(len(self)), self.rules.column], 1).astype(np.uint32)
+
     def tiers(self) -> list[Array]:
         """Return the inner nodes grouped by depth, the root's group first."""
         inner = np.flatnonzero(~self.is_leaf)

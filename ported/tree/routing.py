@@ -1,5 +1,7 @@
 """Sending rows left and right, in training and in prediction."""
 
+from typing import Any
+
 import numpy as np
 
 from ported.checks import Array
@@ -8,11 +10,13 @@ from ported.threads import Workers
 from ported.tree.arrays import LEFT, RIGHT, STOP, Rules, Tree
 from ported.tree.frontier import Frontier
 from ported.tree.sample import kernel_matrix
-from ported.tree.words import class_of, row_of
+from ported.tree.words import class_of, is_missing, rank_of, row_of
 
 _LevelLists = tuple[Array, Array, Array, Array]
 
-_ROWS_IN_STEP = 64
+_ROWS_IN_STEP = 128
+_CACHE_LINE = 64
+_ROWS_WORTH_A_THREAD = 1 << 15
 _ROWS_PER_CALL = 1 << 18  # Between calls, Python can notice Ctrl-C.
 
 
@@ -24,7 +28,7 @@ def _level_lists(rules: Rules) -> _LevelLists | None:
 
 @subroutine
 def _side(
-    value: float, rule: int, threshold: Array, missing: Array, level_lists: _LevelLists | None
+    value: float, rule: Any, threshold: Array, missing: Array, level_lists: _LevelLists | None
 ) -> int:
     if level_lists is not None:
         starts, counts, levels, places = level_lists
@@ -48,12 +52,9 @@ def divide(nodes: Frontier, index: Array, rules: Rules, sides: Array) -> tuple[A
     sample, starts, stops = nodes.sample, nodes.starts[index], nodes.stops[index]
     counts = np.zeros((len(index), 2), np.int64)
     masses = np.zeros((len(index), 2, sample.class_count))
-    given = (sample.X, sample.weights, nodes.words[-1], starts, stops)
+    given = (sample.X, sample.weights, nodes.words, starts, stops)
     rule = (rules.column, rules.threshold, rules.missing, _level_lists(rules))
-    nodes.workers.map(
-        lambda part: _divide(*given, *rule, part.start, part.stop, sides, counts, masses),
-        nodes.shares(len(index), 2),
-    )
+    _divide(*given, *rule, sides, counts, masses)
     return counts, masses
 
 
@@ -68,24 +69,37 @@ def _divide(
     threshold: Array,
     missing: Array,
     level_lists: _LevelLists | None,
-    first: int,
-    last: int,
     sides: Array,
     counts: Array,
     masses: Array,
 ) -> None:
-    for node in range(np.uint64(first), np.uint64(last)):
-        right_count, tested = 0, np.uint64(column[node])
-        for i in range(np.uint64(starts[node]), np.uint64(stops[node])):
-            row = row_of(words[i])
-            sides[row] = _side(X[row, tested], node, threshold, missing, level_lists) != LEFT
-        # A second loop, as the first runs best when no address waits for a value from X.
-        for i in range(np.uint64(starts[node]), np.uint64(stops[node])):
-            row = row_of(words[i])
-            right_count += sides[row]
-            masses[node, sides[row], class_of(words[i])] += 1.0 if weights is None else weights[row]
-        counts[node, LEFT] = stops[node] - starts[node] - right_count
-        counts[node, RIGHT] = right_count
+    is_sorted, in_order = len(words) > 1, words[-1]
+    for node in range(len(starts)):
+        at, stop, tested = starts[node], stops[node], column[node]
+        cells, right_count = words[tested if is_sorted else 0], 0
+        # Reading X is slow. In a sorted column, few values tell the sides of all.
+        is_monotone = is_sorted and (level_lists is None or level_lists[1][node] == 0)
+        while at < stop:
+            side = _side(X[row_of(cells[at]), tested], node, threshold, missing, level_lists)
+            last, beyond = at, stop if is_monotone and not is_missing(cells[at]) else at
+            while beyond - last > 1:
+                middle = (last + beyond) >> 1
+                value = X[row_of(cells[middle]), tested]
+                if value == value and (value > threshold[node]) == side:
+                    last = middle
+                else:
+                    beyond = middle
+            while is_sorted and last + 1 < stop and rank_of(cells[last + 1] ^ cells[at]) == 0:
+                last += 1
+            for i in range(np.uint64(at), np.uint64(last + 1)):
+                sides[row_of(cells[i])] = side != LEFT
+            at, right_count = last + 1, right_count + (side != LEFT) * (last + 1 - at)
+        for i in range(np.uint64(starts[node]), np.uint64(stop)):
+            row = row_of(in_order[i])
+            masses[node, sides[row], class_of(in_order[i])] += (
+                1.0 if weights is None else weights[row]
+            )
+        counts[node, LEFT], counts[node, RIGHT] = stop - starts[node] - right_count, right_count
 
 
 def find_leaves(tree: Tree, X: Array, threads: int = 1) -> Array:
@@ -93,13 +107,11 @@ def find_leaves(tree: Tree, X: Array, threads: int = 1) -> Array:
     X, rules = kernel_matrix(X), tree.rules
     ends = np.zeros(len(X), np.int64)
     if len(tree) > 1:
-        rule = (rules.column, rules.threshold, rules.missing, _level_lists(rules))
-        step = max(4096, min(_ROWS_PER_CALL, -(-len(X) // threads)))
+        rule = (tree.links, rules.threshold, rules.missing, _level_lists(rules))
+        step = max(_ROWS_WORTH_A_THREAD, min(_ROWS_PER_CALL, -(-len(X) // threads)))
         with Workers(threads) as workers:
             workers.map(
-                lambda first: _descend(
-                    X, *rule, tree.right, first, min(first + step, len(X)), ends
-                ),
+                lambda first: _descend(X, *rule, first, min(first + step, len(X)), ends),
                 range(0, len(X), step),
             )
     return ends
@@ -108,30 +120,31 @@ def find_leaves(tree: Tree, X: Array, threads: int = 1) -> Array:
 @kernel
 def _descend(
     X: Array,
-    column: Array,
+    links: Array,
     threshold: Array,
     missing: Array,
     level_lists: _LevelLists | None,
-    right: Array,
     first: int,
     last: int,
     ends: Array,
 ) -> None:
     """Walk many rows in step, without branches, so that their memory reads overlap."""
-    walking = np.empty(_ROWS_IN_STEP, np.uint64)
-    count, waiting = 0, first
-    while count or waiting < last:
-        while count < _ROWS_IN_STEP and waiting < last:
-            walking[count] = waiting
-            count, waiting = count + 1, waiting + 1
-        kept = 0
+    rows, nodes = np.empty(_ROWS_IN_STEP, np.uint64), np.empty(_ROWS_IN_STEP, np.uint32)
+    is_narrow = X.shape[1] * X.itemsize == X.strides[0] <= 4 * _CACHE_LINE
+    for block in range(first, last, _ROWS_IN_STEP):
+        count = min(_ROWS_IN_STEP, last - block)
         for i in range(count):
-            row = walking[i]
-            node = np.uint64(ends[row])
-            side = _side(X[row, np.uint64(column[node])], node, threshold, missing, level_lists)
-            step = (side == LEFT) + (side == RIGHT) * (right[node] - ends[row])
-            reached = ends[row] + step
-            ends[row] = reached
-            walking[np.uint64(kept)] = row
-            kept += (side != STOP) & (right[np.uint64(reached)] >= 0)
-        count = kept
+            rows[i], nodes[i] = block + i, 0
+            # Short rows reach the cache soonest when read in order. The value is not used.
+            for column in range(0, X.shape[1] * is_narrow, _CACHE_LINE // X.itemsize):
+                ends[rows[i]] += X[rows[i], np.uint64(column)] > 0
+        while count:
+            kept = 0
+            for i in range(count):
+                row, node = rows[i], nodes[i]
+                side = _side(X[row, links[node, 3]], node, threshold, missing, level_lists)
+                link = links[node, np.uint64(side)]
+                rows[np.uint64(kept)] = row
+                ends[row] = nodes[np.uint64(kept)] = link >> 1
+                kept += link & 1
+            count = kept

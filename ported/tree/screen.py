@@ -21,7 +21,7 @@ from ported.checks import Array
 from ported.criteria import PowerForm, ShannonForm
 from ported.tree.frontier import Frontier
 from ported.tree.sweep import sweep
-from ported.tree.terms import Curves, interpolate, tabulate
+from ported.tree.terms import Curves, gini_scale, interpolate, tabulate
 from ported.tree.weighing import Scales, Weighed
 
 _LARGEST_EXPONENT = 16  # Beyond it, powers of 52-bit masses overflow.
@@ -49,6 +49,7 @@ class Screen:
     scales: Scales
     table: Array | None
     curves: Curves | None
+    gini_scale: float
     blur: float
     slack: float
     """The margin per unit of mass, the grid and the parent aside."""
@@ -74,7 +75,8 @@ class Screen:
         table = None
         if scales.is_whole and scales.total <= max(row_count, min(32 * row_count, _LARGEST_TABLE)):
             table = tabulate(int(scales.total), exponents)
-        return Screen(form, scales, table, curves, blur, error + blur * sensitivity)
+        scale = gini_scale(form) if isinstance(form, PowerForm) else 0.0
+        return Screen(form, scales, table, curves, scale, blur, error + blur * sensitivity)
 
     def can_bound(self, contest: Contest) -> bool:
         """Tell whether the margins hold, so that exact scoring may skip what is screened out."""
@@ -99,7 +101,8 @@ class Screen:
         stretches = (nodes.words, nodes.starts, nodes.stops, usable)
         masses = (weighed.weights, weighed.totals, weighed.units)
         given = (*stretches, *masses, contest.min_rows, contest.min_mass)
-        scoring = (self.table, self.curves, self._parents(weighed, contest), contest.label_scale)
+        scoring = (self.table, self.curves, self.gini_scale)
+        rivalry = (self._parents(weighed, contest), contest.label_scale)
         margins = (0.0, 0.0) if decide else (self.slack, self.blur)
 
         def run(part: range) -> tuple[Array, Array, Array]:
@@ -107,7 +110,7 @@ class Screen:
             while count < 0:
                 room *= 4
                 found = np.empty((3, room), np.int64), np.empty(room), floors
-                count = sweep(*given, *scoring, *margins, part.start, part.stop, *found)
+                count = sweep(*given, *scoring, *rivalry, *margins, part.start, part.stop, *found)
             return found[0][:, :count], found[1][:count], floors
 
         if per_column:

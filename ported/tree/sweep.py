@@ -9,10 +9,14 @@ import numpy as np
 
 from ported.checks import Array
 from ported.compiled import kernel, subroutine
-from ported.tree.terms import Curves, entropy_term, grid_for, on_curve, power_term
+from ported.tree.leaps import leap, shortest_leap
+from ported.tree.terms import Curves, burden, entropy_term, grid_for, power_term
 from ported.tree.words import class_of, rank_of, row_of
 
 _SAME_LABELS, _UNSURE_LABELS, _DIFFERENT_LABELS = 0, 1, 2
+
+_Sums = tuple[float, float, float]
+"""One power's sums on the left and the right, and where the falling one has lost too many digits."""
 
 
 @kernel
@@ -28,6 +32,7 @@ def sweep(
     min_mass: float,
     table: Array | None,
     curves: Curves | None,
+    gini_scale: float,
     parents: Array | None,
     label_scale: Array | None,
     slack: float,
@@ -43,18 +48,22 @@ def sweep(
     A ceiling is a quick score plus its margin, and a floor the best score minus its margin; both
     are per unit of mass. `slack` and `blur` widen the margin for an exact score to follow. If they
     are 0, none does, and a cut that only ties an earlier one is left out. Returns the number of
-    cuts, or -1 if `cuts` is too short.
+    cuts, or -1 if `cuts` is too short. `gini_scale` is 0 unless the impurity is that times Gini's.
     """
     class_count, count = totals.shape[1], 0
-    left, ahead = np.empty(class_count, np.int64), np.empty(class_count, np.int64)
-    # Each class's terms so far: line 0 for entropy; lines 2p and 2p + 1 for power p's two sides.
-    terms = np.empty((4, class_count + 2))
-    sums, refresh_below = class_count, class_count + 1  # Two more places in each line.
-    stride = 24 + 4 * class_count
+    masses = np.empty((3, class_count), np.int64)
+    own, left, ahead = masses[0], masses[1], masses[2]
+    terms = np.empty((class_count, 4))  # Entropy's term of each class, or each power's two.
+    stride = shortest_leap(class_count)
+    may_leap = curves is None or (parents is None and gini_scale > 0)
+    is_double = curves is not None and len(curves[0]) > 1
     for node in range(np.uint64(len(starts))):
-        start, stop, mass = starts[node], stops[node], 0
+        start, stop, mass, unsplit = starts[node], stops[node], 0, 0.0
         for j in range(class_count):
-            mass += totals[node, j]
+            own[j], mass = totals[node, j], mass + totals[node, j]
+        if curves is not None:
+            sums = _power_sums(0, own, own, terms, table, curves)
+            unsplit = burden(sums[0], mass, 0, table, curves)
         grid = grid_for(mass if table is None else table.shape[1])
         whole_term, gained = entropy_term(mass, table, grid), 0.0
         if parents is not None:
@@ -68,52 +77,50 @@ def sweep(
                 continue
             for j in range(class_count):
                 left[j] = 0
-            if curves is not None:
-                exponents, shifts, offsets, lines = curves
-                for part in range(len(exponents)):
-                    on_left, on_right = 2 * part, 2 * part + 1
-                    terms[on_left, sums] = terms[on_right, sums] = 0.0
-                    for j in range(class_count):
-                        term = power_term(totals[node, j], part, table, exponents[part])
-                        terms[on_left, j], terms[on_right, j] = 0.0, term
-                        terms[on_right, sums] += term
-                    terms[on_right, refresh_below] = terms[on_right, sums] / 16
-
-            at, end, left_mass, class_sum = start, stop - min_rows, 0, 0.0
+            at, end = start, stop - min_rows
             while at < end:
                 until = end
-                if curves is None:
-                    if end - at > 2 * stride and bar > (-np.inf if parents is None else 0):
-                        goal = (gained + 3 * margin, bar, parents is not None, stride, grid)
-                        at = _leap(cells, at, end, left, ahead, totals[node], weights, table, goal)
-                    until, left_mass, class_sum = min(end, at + 2 * stride), 0, 0.0
-                    for j in range(class_count):
+                if may_leap and end - at > 2 * stride:
+                    # With a divisor, the bar takes its share of the sizes' terms.
+                    factor, most = (1.0, bar) if parents is None else (1 - bar, bar * whole_term)
+                    most -= gained + 5 * margin * (1 + factor)
+                    goal = most if curves is None else (most + unsplit) / gini_scale, factor, grid
+                    if factor > 0 and bar > -np.inf:
+                        at = leap(cells, at, end, left, ahead, own, weights, table, curves, goal)
+                    until = min(end, at + stride)
+
+                left_mass, class_sum = 0, 0.0
+                for j in range(class_count):
+                    left_mass += left[j]
+                    if curves is None:
                         term = entropy_term(left[j], table, grid)
-                        terms[0, j] = term + entropy_term(totals[node, j] - left[j], table, grid)
-                        left_mass, class_sum = left_mass + left[j], class_sum + terms[0, j]
+                        terms[j, 0] = term + entropy_term(own[j] - left[j], table, grid)
+                        class_sum += terms[j, 0]
+                if curves is not None:
+                    sums = others = _power_sums(0, left, own, terms, table, curves)
+                    if is_double:
+                        others = _power_sums(1, left, own, terms, table, curves)
 
                 for i in range(np.uint64(at), np.uint64(until)):
                     word, j = cells[i], class_of(cells[i])
                     weight = 1 if weights is None else weights[row_of(word)]
                     moved, left_mass = left[j] + weight, left_mass + weight
-                    left[j], remaining = moved, totals[node, j] - moved
+                    left[j], remaining = moved, own[j] - moved
                     if curves is None:
                         term = entropy_term(moved, table, grid)
                         term += entropy_term(remaining, table, grid)
-                        class_sum += term - terms[0, j]
-                        terms[0, j] = term
+                        class_sum += term - terms[j, 0]
+                        terms[j, 0] = term
                     else:
-                        for part in range(len(exponents)):
-                            for side in range(2):
-                                line, held = 2 * part + side, remaining if side else moved
-                                term = power_term(held, part, table, exponents[part])
-                                terms[line, np.uint64(sums)] += term - terms[line, j]
-                                terms[line, j] = term
-                            if terms[line, np.uint64(sums)] < terms[line, np.uint64(refresh_below)]:
-                                terms[line, sums] = 0.0  # A falling sum loses digits.
-                                for other in range(class_count):
-                                    terms[line, sums] += terms[line, other]
-                                terms[line, refresh_below] = terms[line, sums] / 16
+                        sums = _moved_sums(0, sums, j, moved, remaining, terms, table, curves)
+                        if sums[1] < sums[2]:
+                            sums = _power_sums(0, left, own, terms, table, curves)
+                        if is_double:
+                            others = _moved_sums(
+                                1, others, j, moved, remaining, terms, table, curves
+                            )
+                            if others[1] < others[2]:
+                                others = _power_sums(1, left, own, terms, table, curves)
                     if rank_of(word ^ cells[i + np.uint64(1)]) == 0:
                         continue
 
@@ -123,13 +130,11 @@ def sweep(
                         size_terms += entropy_term(right_mass, table, grid)
                     score, divisor = class_sum - size_terms, 1.0
                     if curves is not None:
-                        score = 0.0
-                        for part in range(len(exponents)):
-                            for side in range(2):
-                                held = right_mass if side else left_mass
-                                whole = power_term(held, part, table, exponents[part])
-                                power_sum = terms[2 * part + side, np.uint64(sums)] / whole
-                                score -= held * on_curve(power_sum, part, shifts, offsets, lines)
+                        score = -burden(sums[0], left_mass, 0, table, curves)
+                        score -= burden(sums[1], right_mass, 0, table, curves)
+                        if is_double:
+                            score -= burden(others[0], left_mass, 1, table, curves)
+                            score -= burden(others[1], right_mass, 1, table, curves)
                     if parents is not None:
                         score, divisor = score + gained, whole_term - size_terms
                     size = np.int64(i) + 1 - start
@@ -140,7 +145,7 @@ def sweep(
 
                     verdict = _DIFFERENT_LABELS
                     if label_scale is not None:
-                        verdict = _compare_labels(left, totals, node, label_scale, 4 * blur)
+                        verdict = _compare_labels(left, own, label_scale, 4 * blur)
                     if verdict == _SAME_LABELS:
                         continue
                     if count == len(ceilings):
@@ -160,69 +165,44 @@ def sweep(
 
 
 @subroutine
-def _leap(
-    cells: Array,
-    at: int,
-    end: int,
-    left: Array,
-    ahead: Array,
-    totals: Array,
-    weights: Array | None,
-    table: Array | None,
-    goal: tuple[float, float, bool, int, float],
-) -> int:
-    """Pass over stretches in which no cut can reach the bar, only counting their classes.
-
-    A side's Shannon burden never falls as it gains rows. So within a stretch, no cut scores above
-    minus the left burden at its start and the right burden at its end. The split's own entropy is
-    concave, so it is least at one of the ends.
-    """
-    headroom, bar, is_ratio, stride, grid = goal
-    length, trust, left_burden, needed = 0, 0.8, 0.0, 0.0
-    while length == 0 or length >= stride:
-        ones = 0
-        for j in range(len(left)):
-            ahead[j] = left[j]
-        if weights is None and len(left) == 2:  # This loop is vectorised.
-            for i in range(np.uint64(at), np.uint64(at + length)):
-                ones += cells[i] & 1
-            ahead[0], ahead[1] = ahead[0] + length - ones, ahead[1] + ones
-        else:
-            for i in range(np.uint64(at), np.uint64(at + length)):
-                ahead[class_of(cells[i])] += 1 if weights is None else weights[row_of(cells[i])]
-        left_mass, right_mass, left_terms, right_terms = 0, 0, 0.0, 0.0
-        for j in range(len(left)):
-            left_mass, right_mass = left_mass + ahead[j], right_mass + totals[j] - ahead[j]
-            left_terms += entropy_term(ahead[j], table, grid)
-            right_terms += entropy_term(totals[j] - ahead[j], table, grid)
-        left_term, right_term = (
-            entropy_term(left_mass, table, grid),
-            entropy_term(right_mass, table, grid),
-        )
-        right_burden, needed_ahead = right_term - right_terms, bar
-        if is_ratio:
-            needed_ahead *= (
-                entropy_term(left_mass + right_mass, table, grid) - left_term - right_term
-            )
-        if length and headroom - left_burden - right_burden > min(needed, needed_ahead):
-            length, trust = length // 4 or 1, trust / 2
-            continue
-        at, left_burden, needed = at + length, left_term - left_terms, needed_ahead
-        for j in range(len(left)):
-            left[j] = ahead[j]
-        # Guess that each row takes its share of the right burden with it.
-        room = needed - (headroom - left_burden - right_burden)
-        length = max(1, int((end - at) * max(0.0, min(1.0, trust * room / (right_burden + 1)))))
-    return at
+def _power_sums(
+    part: int, left: Array, totals: Array, terms: Array, table: Array | None, curves: Curves
+) -> _Sums:
+    """Note each class's terms of one power, and add them up."""
+    on_left = on_right = 0.0
+    for j in range(len(left)):
+        terms[j, 2 * part] = power_term(left[j], part, table, curves)
+        terms[j, 2 * part + 1] = power_term(totals[j] - left[j], part, table, curves)
+        on_left, on_right = on_left + terms[j, 2 * part], on_right + terms[j, 2 * part + 1]
+    return on_left, on_right, on_right / 16
 
 
 @subroutine
-def _compare_labels(left: Array, totals: Array, node: int, scale: Array, blur: float) -> int:
+def _moved_sums(
+    part: int,
+    sums: _Sums,
+    j: int,
+    moved: int,
+    remaining: int,
+    terms: Array,
+    table: Array | None,
+    curves: Curves,
+) -> _Sums:
+    """Update the sums for the new masses of class j."""
+    on_left = power_term(moved, part, table, curves)
+    on_right = power_term(remaining, part, table, curves)
+    change = on_left - terms[j, 2 * part], on_right - terms[j, 2 * part + 1]
+    terms[j, 2 * part], terms[j, 2 * part + 1] = on_left, on_right
+    return sums[0] + change[0], sums[1] + change[1], sums[2]
+
+
+@subroutine
+def _compare_labels(left: Array, totals: Array, scale: Array, blur: float) -> int:
     """Tell whether the sides' labels differ, or whether only exact arithmetic can say."""
     left_top = left_next = right_top = right_next = 0.0
     left_label = right_label = 0
     for j in range(len(left)):
-        on_left, on_right = left[j] * scale[j], (totals[node, j] - left[j]) * scale[j]
+        on_left, on_right = left[j] * scale[j], (totals[j] - left[j]) * scale[j]
         left_next = max(left_next, min(on_left, left_top))
         right_next = max(right_next, min(on_right, right_top))
         if on_left > left_top:

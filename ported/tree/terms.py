@@ -8,8 +8,8 @@ from ported.checks import Array
 from ported.compiled import kernel, subroutine
 from ported.criteria import PowerForm
 
-Curves = tuple[Array, Array, Array, Array]
-"""Per power sum: its exponent, the shift and offset that find a cell, and each cell's line."""
+Curves = tuple[tuple[tuple[float, int, int], ...], Array]
+"""Each power sum's exponent, and the shift and offset that find its cell; and each cell's line."""
 
 
 @subroutine
@@ -28,17 +28,21 @@ def entropy_term(mass: int, table: Array | None, grid: float) -> float:
 
 
 @subroutine
-def power_term(mass: int, part: int, table: Array | None, exponent: float) -> float:
+def power_term(mass: int, part: int, table: Array | None, curves: Curves) -> float:
     if table is not None:
         return table[part + 1, np.uint64(mass)]
+    exponent = curves[0][part][0]
     return float(mass) * mass if exponent == 2 else float(mass) ** exponent
 
 
 @subroutine
-def on_curve(power_sum: float, part: int, shifts: Array, offsets: Array, lines: Array) -> float:
-    cell = (np.float64(power_sum).view(np.int64) >> shifts[part]) - offsets[part]
-    cell = min(np.uint64(cell), np.uint64(lines.shape[1] - 1))
-    return lines[part, cell, 0] + lines[part, cell, 1] * power_sum
+def burden(term_sum: float, mass: int, part: int, table: Array | None, curves: Curves) -> float:
+    """Return what one power adds to a side's impurity, times its mass."""
+    (_, shift, offset), lines = curves[0][part], curves[1]
+    power_sum = term_sum / power_term(mass, part, table, curves)
+    cell = np.uint64((np.float64(power_sum).view(np.int64) >> shift) - offset)
+    cell = min(cell, np.uint64(len(lines) - 1))
+    return mass * (lines[cell, 0] + lines[cell, 1] * power_sum)
 
 
 def tabulate(total: int, exponents: tuple[float, ...]) -> Array:
@@ -62,8 +66,7 @@ def interpolate(form: PowerForm, class_count: int) -> tuple[Curves, float, float
 
     Also returns the impurity's sensitivity to relative errors, and the approximation's error.
     """
-    parts = len(form.exponents)
-    shifts, offsets, pieces = np.empty(parts, np.int64), np.empty(parts, np.int64), []
+    parts, lines = [], np.empty((0, 2))
     sensitivity = error = 0.0
 
     for part, exponent in enumerate(form.exponents):
@@ -79,9 +82,15 @@ def interpolate(form: PowerForm, class_count: int) -> tuple[Curves, float, float
             error += 2 * np.abs(intercepts + slopes * middles - form.curve(part, middles)).max()
             sensitivity += 2 * np.abs(heights).max()
             sensitivity += (4 + 2 * exponent) * np.abs(slopes * middles).max()
-        shifts[part], offsets[part] = shift, low >> shift
-        pieces.append(np.stack([intercepts, slopes], axis=1))
-    lines = np.zeros((parts, max(map(len, pieces)), 2))
-    for part, piece in enumerate(pieces):
-        lines[part, : len(piece)] = piece
-    return (np.array(form.exponents, np.float64), shifts, offsets, lines), sensitivity, error
+        parts.append((float(exponent), shift, (low >> shift) - len(lines)))
+        lines = np.concatenate([lines, np.stack([intercepts, slopes], axis=1)])
+    return (tuple(parts), lines), sensitivity, error
+
+
+def gini_scale(form: PowerForm) -> float:
+    """Return c if the impurity is c times Gini's, for a positive c, and otherwise 0."""
+    if form.exponents != (2,):
+        return 0.0
+    # A convex or concave function that meets its chord between the ends is that chord.
+    at_0, at_half, at_1 = form.curve(0, np.array([0, 0.5, 1])).tolist()
+    return at_0 if at_1 == 0 and 0 < at_0 == 2 * at_half < math.inf else 0.0

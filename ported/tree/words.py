@@ -57,34 +57,40 @@ def sort_columns(X: Array, classes: Array, class_count: int, words: Array, part:
     """
     class_bits = (class_count - 1).bit_length()
     tail_bits = class_bits + len(X).bit_length()
-    _pack_keys(X, classes, class_bits, tail_bits, words, part.start, part.stop)
+    used_bits = _pack_keys(X, classes, class_bits, tail_bits, words, part.start, part.stop)
     for column in part:
         keys = words[column]
         keys.sort()
-        if not _order_close_values(X, column, keys, class_bits, tail_bits):
+        given = (X, column, keys, class_bits, tail_bits, used_bits[column])
+        if not _order_close_values(*given):
             rows = (keys & ((1 << tail_bits) - 1)) >> class_bits
             keys[:] = keys[np.argsort(X[rows, column], kind="stable")]
-            _order_close_values(X, column, keys, class_bits, tail_bits)
+            _order_close_values(*given)
 
 
 @kernel
 def _pack_keys(
     X: Array, classes: Array, class_bits: int, tail_bits: int, words: Array, first: int, last: int
-) -> None:
-    largest = 0x7FFFFFFFFFFFFFFF
+) -> Array:
+    """Fill `words` with keys. Returns, for each column, the bits that some value uses."""
+    largest, used_bits = 0x7FFFFFFFFFFFFFFF, np.zeros(last, np.int64)
     for block in range(0, X.shape[0], 512):  # In blocks, so that either layout stays in cache.
         for column in range(first, last):
+            used = used_bits[column]
             for row in range(block, min(block + 512, X.shape[0])):
                 value = np.float64(X[np.uint64(row), column] + 0.0)  # Adding 0 turns -0 into 0.
                 bits = value.view(np.int64)
                 key = bits ^ ((bits >> 63) & largest) if value == value else largest
                 tail = row << class_bits | classes[np.uint64(row)]
                 words[column, np.uint64(row)] = key >> tail_bits << tail_bits | tail
+                used |= bits
+            used_bits[column] = used
+    return used_bits
 
 
 @kernel
 def _order_close_values(
-    X: Array, column: int, keys: Array, class_bits: int, tail_bits: int
+    X: Array, column: int, keys: Array, class_bits: int, tail_bits: int, used_bits: int
 ) -> bool:
     """Finish the sort and turn the keys into words; or give up, if too much is out of place."""
     tail_mask, count = (1 << tail_bits) - 1, len(keys)
@@ -92,7 +98,10 @@ def _order_close_values(
     moves_left = 2 * count + 64
     for i in range(1, count):
         key = keys[np.uint64(i)]
-        if (key ^ keys[np.uint64(i - 1)]) >> tail_bits == 0:
+        is_close = (key ^ keys[np.uint64(i - 1)]) >> tail_bits == 0
+        if used_bits & tail_mask == 0:  # As for whole numbers, the keys hold the values entire.
+            repeats[i] = is_close
+        elif is_close:
             value = X[np.uint64((key & tail_mask) >> class_bits), column]
             place = i
             while place > 0:

@@ -92,6 +92,29 @@ def test_trees_without_quirks(name, parameters, seed):
     assert shape(trees[0].model_) == shape(trees[1].model_)
 
 
+@pytest.mark.parametrize("name", ["Shannon", "gini", "gain_ratio"])
+@pytest.mark.parametrize("class_count", [2, 3, 8, 9])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_leaps_pass_over_no_best_cut(name, class_count, weighted):
+    """Noise has narrow peaks of nearly one height, which a bound that is too low would miss."""
+    chance = np.random.default_rng(class_count)
+    X, shares = chance.normal(size=(6000, 12)), chance.dirichlet(np.full(class_count, 2))
+    y = chance.choice(class_count, len(X), p=shares)
+    y[np.abs(X[:, 0] - 0.3) < 0.01] = 0
+    weights = chance.uniform(1, 4, len(X)) if weighted else None
+    data = pd.DataFrame(X).assign(y=pd.Categorical(y))
+    criterion = as_criterion(name)
+
+    def shapes(form):
+        plain = replace(criterion.without_quirks or criterion, quick_form=form)
+        ours = TreeClassifier(plain, None, 7, 40).fit(X, y, weights)
+        like_r = replace(criterion, quick_form=form)
+        rs = ImbTreeEntropy("y", range(12), data, 7, 40, like_r, weights=weights, overfit="none")
+        return shape(ours.model_), shape(rs.model)
+
+    assert shapes(criterion.quick_form) == shapes(None)
+
+
 @pytest.mark.parametrize(("name", "parameters"), [("Shannon", 1), ("Kapur", (2, 1))])
 def test_the_screen_rules_out_nearly_everything(name, parameters, monkeypatch):
     found, original = [], Screen.contenders
