@@ -1,6 +1,5 @@
-"""Reading and writing tables and models, beside pandas, scikit-learn and each format's parser."""
+"""Reading and writing tables, beside pandas and each format's parser."""
 
-import pickle
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -9,11 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from timing import Workload
 
-from ported import load, read_table, save, views
+from ported import read_table
 from ported.files.spreadsheet import csv_text
-
-Workload = tuple[str, Callable[[int], object], str, Callable[[], object]]
 
 
 def workloads(quick: bool) -> Iterator[Workload]:
@@ -47,35 +45,6 @@ def workloads(quick: bool) -> Iterator[Workload]:
 
     to_csv = partial(short.to_csv, index=False)
     yield f"csv_text, {rows:,} x 5", lambda _: csv_text(short), "DataFrame.to_csv", to_csv
-    yield from _models(_table(4_000 if quick else 36_000, 12))
-
-
-def _models(table: pd.DataFrame) -> Iterator[Workload]:
-    from sklearn.tree import DecisionTreeClassifier, export_text
-
-    from ported.sklearn import TreeClassifier
-
-    X, y = table.iloc[:, :-1], table["class"]
-    ours, theirs = TreeClassifier().fit(X, y), DecisionTreeClassifier(criterion="entropy").fit(X, y)
-    size = f"{len(ours.model_.tree):,} nodes"
-    with TemporaryDirectory() as folder:
-        json, pickled = Path(folder, "tree.json"), Path(folder, "tree.pickle")
-        save(ours, json)
-        pickled.write_bytes(pickle.dumps(theirs))
-        yield (
-            f"save, {size}",
-            lambda _: save(ours, json),
-            "pickle",
-            lambda: pickled.write_bytes(pickle.dumps(theirs)),
-        )
-        yield (
-            f"load, {size}",
-            lambda _: load(json),
-            "pickle",
-            lambda: pickle.loads(pickled.read_bytes()),
-        )
-    text = partial(export_text, theirs, max_depth=theirs.get_depth())
-    yield f"tree_text, {size}", lambda _: views.tree_text(ours), "sklearn.tree.export_text", text
 
 
 def _reading(

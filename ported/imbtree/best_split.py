@@ -69,7 +69,7 @@ def BestSplitLocal(
         raise InputError(f"variable has {len(variable)} entries, but target has {len(target)}")
     settings = (min_obs, cp, n_cores, _at(weights, indexes), cost, overfit)
     score = score_of(type, entropy_par, checked=False)
-    problem = Problem.read({"variable": variable}, target, score, *settings)
+    problem = Problem.read(variable.to_frame("variable"), target, score, *settings)
     splitter, root = RatioSplitter(problem), _root(problem, measure_parent, Workers(1))
     rows = splitter.attribute_rows(root)
     return _frame(splitter, root, rows, None) if rows[0].size else pd.DataFrame(columns=_COLUMNS)

@@ -88,7 +88,7 @@ class Learner:
         """Check R's arguments. `settings` are the rest of those of `Problem.read`."""
         attributes, target = named_columns(data, Y_name, X_names)
         for name in data.columns:
-            if str(name) not in attributes and np.any(data[name].isna()):
+            if name not in attributes.columns and np.any(data[name].isna()):
                 raise InputError(f"column {name!r} of data has a missing value")
         problem = Problem.read(attributes, target, score_of(type, entropy_par, True), *settings)
         number(problem.min_obs, "min_obs", least=1)

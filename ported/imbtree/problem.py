@@ -64,7 +64,7 @@ class Problem:
 
     @staticmethod
     def read(
-        attributes: Mapping[str, pd.Series],
+        attributes: pd.DataFrame,
         target: pd.Series,
         score: Score,
         min_obs: Any,
@@ -78,13 +78,12 @@ class Problem:
         """Check the arguments that all of R's functions share."""
         if not isinstance(target.dtype, pd.CategoricalDtype):
             raise InputError(f"the target must be a factor (a Categorical), not {target.dtype}")
-        if not len(target) or not attributes:
+        if attributes.empty:
             raise InputError("data needs at least one row, and one column beside the target")
         classes, codes = frames.plain(target.dtype.categories.tolist()), target.array.codes
         if codes.min() < 0:
             raise InputError("the target has a missing value")
-        columns = tuple(frames.describe(v, name, collation_key) for name, v in attributes.items())
-        X = frames.matrix(list(attributes.values()), columns)
+        X, columns = frames.training_matrix(attributes, collation_key)
         if np.isnan(least := X.min(axis=0)).any():
             raise InputError(
                 f"column {columns[np.isnan(least).argmax()].name!r} has a missing value"
@@ -150,8 +149,8 @@ def over_thresholds(probabilities: Array, thresholds: Array | float) -> Array:
         return np.fmax(probabilities / thresholds, -1)
 
 
-def named_columns(data: Any, Y_name: Any, X_names: Any) -> tuple[dict[str, pd.Series], pd.Series]:
-    """Return the attributes by name, and the target."""
+def named_columns(data: Any, Y_name: Any, X_names: Any) -> tuple[pd.DataFrame, pd.Series]:
+    """Return the attributes, and the target."""
     if isinstance(X_names, str):
         X_names = [X_names]
     if not hasattr(X_names, "__iter__"):
@@ -159,8 +158,8 @@ def named_columns(data: Any, Y_name: Any, X_names: Any) -> tuple[dict[str, pd.Se
     names = list(dict.fromkeys(map(str, X_names)))
     if str(Y_name) in names:
         raise InputError(f"X_names includes the target, {Y_name!r}")
-    target, *attributes = frames.columns_by_name(data, [Y_name, *names], "data")
-    return dict(zip(names, attributes, strict=True)), target
+    target, *attributes = frames.column_places(data, [Y_name, *names], "data")
+    return data.take(attributes, axis=1), data[data.columns[target]]
 
 
 def _checked_weights(given: Any, row_count: int, cost: Any) -> Array:

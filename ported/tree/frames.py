@@ -20,7 +20,12 @@ def plain(values: Iterable[Any]) -> tuple[Any, ...]:
 
 
 def columns_by_name(frame: Any, names: Iterable[Any], argument: str) -> list[pd.Series]:
-    """Return these columns of a data frame, naming any that are absent or there twice."""
+    """Return these columns of a data frame."""
+    return [frame[frame.columns[place]] for place in column_places(frame, names, argument)]
+
+
+def column_places(frame: Any, names: Iterable[Any], argument: str) -> list[int]:
+    """Return where these columns are in a data frame, naming any that are absent or there twice."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"{argument} must be a pandas DataFrame, not {type(frame).__name__}")
     places: dict[str, list[int]] = {}
@@ -32,8 +37,7 @@ def columns_by_name(frame: Any, names: Iterable[Any], argument: str) -> list[pd.
         raise InputError(f"{argument} has no column {', '.join(map(repr, absent[:10]))}{more}")
     if repeated := [name for name in wanted if len(places[name]) > 1]:
         raise InputError(f"{argument} has more than one column {repeated[0]!r}")
-    labels = frame.columns
-    return [frame[labels[places[name][0]]] for name in wanted]
+    return [places[name][0] for name in wanted]
 
 
 def is_numeric(values: pd.Series) -> bool:
@@ -81,22 +85,19 @@ def encode(values: pd.Series, column: Column) -> Array:
     return np.where(codes < 0, np.nan, codes)[own_codes]
 
 
-def matrix(values: Sequence[pd.Series], columns: Sequence[Column]) -> Array:
-    """Return the columns side by side as doubles."""
-    X = np.empty((len(values[0]), len(columns)), order="F")
-    for place, (each, column) in enumerate(zip(values, columns, strict=True)):
-        X[:, place] = encode(each, column)
-    return X
-
-
-def training_matrix(frame: pd.DataFrame) -> tuple[Array, tuple[Column, ...]]:
-    """Return a frame as floats, and its columns."""
+def training_matrix(
+    frame: pd.DataFrame, text_order: Any = None
+) -> tuple[Array, tuple[Column, ...]]:
+    """Return a frame as floats, and its columns. The floats may be the frame's own."""
     names = list(map(str, frame.columns))
     if is_plain_floats(frame):
         return frame.to_numpy(), tuple(map(Column, names))
     series = [values for _, values in frame.items()]
-    columns = tuple(map(describe, series, names))
-    return matrix(series, columns), columns
+    columns = tuple(describe(*each, text_order) for each in zip(series, names, strict=True))
+    X = np.empty(frame.shape, order="F")
+    for place, (values, column) in enumerate(zip(series, columns, strict=True)):
+        X[:, place] = encode(values, column)
+    return X, columns
 
 
 def is_plain_floats(frame: pd.DataFrame) -> bool:

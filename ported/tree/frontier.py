@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from ported.checks import Array
 from ported.threads import Workers
 from ported.tree.sample import Sample
-from ported.tree.words import partition, row_of, sort_columns, unranked
+from ported.tree.words import list_rows, partition, row_of, sort_columns
 
 _CELLS_WORTH_A_THREAD = 60_000
+_CELLS_PER_CALL = 50_000_000  # Between calls of a kernel, Python can notice Ctrl-C.
 
 
 def _shares(length: int, cells: int, workers: Workers) -> list[range]:
-    count = min(workers.count, length, cells // _CELLS_WORTH_A_THREAD)
+    threads = min(workers.count, cells // _CELLS_WORTH_A_THREAD)
+    count = min(length, threads * (1 + cells // (_CELLS_PER_CALL * workers.count)))
     if count <= 1:
         return [range(length)]
     return [range(a, b) for a, b in pairwise(length * i // count for i in range(count + 1))]
@@ -53,8 +56,8 @@ class Frontier:
         workers = workers or Workers(1)
         words = np.empty((column_count * sort + 1, row_count), np.int64)
         # Lightest first, so that sums of weights do not depend on the order of the rows.
-        rows = np.arange(row_count) if weights is None else np.argsort(weights, kind="stable")
-        words[-1] = unranked(rows, sample.classes)
+        rows: Any = slice(None) if weights is None else np.argsort(weights, kind="stable")
+        list_rows(words[-1], sample.classes, rows)
         if sort:
             workers.map(
                 lambda part: sort_columns(
@@ -99,14 +102,14 @@ class Frontier:
     def shares(self, length: int, cells_per_row: int) -> list[range]:
         """Divide `range(length)` among as many threads as so much work can keep busy."""
         cells = self.words.shape[1] * cells_per_row
-        if self.workers.count > 1 and cells >= 2 * _CELLS_WORTH_A_THREAD:
+        if cells >= 2 * _CELLS_WORTH_A_THREAD:
             cells = int(self.count.sum()) * cells_per_row
         return _shares(length, cells, self.workers)
 
-    def column_shares(self) -> list[range]:
-        """Divide the columns among threads."""
+    def column_shares(self, effort: int = 1) -> list[range]:
+        """Divide the columns among threads. `effort` is the work per cell, 1 being a look-up."""
         width = self.sample.X.shape[1]
-        return self.shares(width, width)
+        return self.shares(width, width * effort)
 
     def stretches(self, nodes: Array, columns: Array) -> tuple[Array, Array]:
         """Return where each node's part of each column starts and stops in `words.ravel()`."""
@@ -117,11 +120,16 @@ class Frontier:
         """Return the values at these places of the sorted columns."""
         return self.sample.X[row_of(self.words[columns, places]), columns].astype(np.float64)
 
-    def partition(self, nodes: Array, sides: Array) -> None:
-        """In these nodes, put the rows of side 0 before those of side 1, in every line."""
+    def partition(self, nodes: Array, sides: Array, most_right: int) -> None:
+        """In these nodes, put the rows of side 0 before those of side 1, in every line.
+
+        No node has more than `most_right` rows on side 1.
+        """
         bits = np.packbits(sides, bitorder="little")  # Bytes would not stay in the cache.
         given, lines = (self.words, nodes, self.starts, self.stops, bits), len(self.words)
         self.workers.map(
-            lambda part: partition(*given, part.start, part.stop, np.empty(len(sides), np.int64)),
+            lambda part: partition(
+                *given, part.start, part.stop, np.empty(most_right + 1, np.int64)
+            ),
             self.shares(lines, lines // 2 + 1),
         )

@@ -50,7 +50,7 @@ def _split_all(root: Frontier, splitter: Splitter, may_split: MaySplit, hooks: H
         if len(wanted):
             needed = np.zeros(len(parents), bool)
             needed[wanted >> 1] = True
-            nodes.partition(parents[needed], sides)
+            nodes.partition(parents[needed], sides, children.count[1::2].max())
             batches = wanted[::-1, None] if hooks.chooses else [wanted]
             waiting += [children.take(batch) for batch in batches]
         if hooks.watches and waiting:

@@ -9,7 +9,7 @@ import numpy as np
 from ported.checks import Array
 from ported.compiled import subroutine
 from ported.tree.terms import Curves, entropy_term
-from ported.tree.words import class_of, row_of
+from ported.tree.words import class_of, rank_of, row_of
 
 Goal = tuple[float, float, float]
 """The most that a bound may be; the factor of the sides' size terms; and the terms' grid."""
@@ -54,7 +54,9 @@ def leap(
                 ahead[j] = left[j]
             for i in range(np.uint64(at), np.uint64(at + length)):
                 ahead[class_of(cells[i])] += 1 if weights is None else weights[row_of(cells[i])]
-        if curves is None:
+        if rank_of(cells[at] ^ cells[at + length]) == 0:  # Equal values cannot be cut apart.
+            bound = -np.inf
+        elif curves is None:
             bound = _shannon_bound(left, ahead, totals, table, goal[1], goal[2])
         else:
             bound = _gini_bound(left, ahead, totals)

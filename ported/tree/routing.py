@@ -7,7 +7,7 @@ import numpy as np
 from ported.checks import Array
 from ported.compiled import kernel, subroutine
 from ported.threads import Workers
-from ported.tree.arrays import LEFT, RIGHT, STOP, Rules, Tree
+from ported.tree.arrays import LEFT, RIGHT, Rules, Tree
 from ported.tree.frontier import Frontier
 from ported.tree.sample import kernel_matrix
 from ported.tree.words import class_of, is_missing, rank_of, row_of

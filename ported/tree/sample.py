@@ -44,9 +44,9 @@ class Sample:
     def __post_init__(self) -> None:
         check_size(len(self.X), self.class_count)
         self.X = kernel_matrix(self.X)
-        self.classes = np.array(self.classes, np.int64)
+        self.classes = np.require(self.classes, np.int64, "CW")
         if self.weights is not None:
-            self.weights = np.array(self.weights, np.float64)
+            self.weights = np.require(self.weights, np.float64, "CW")
 
     @cached_property
     def is_categorical(self) -> Array:

@@ -106,7 +106,8 @@ class Screen:
         margins = (0.0, 0.0) if decide else (self.slack, self.blur)
 
         def run(part: range) -> tuple[Array, Array, Array]:
-            room, floors, count = 4 * len(nodes) + 256, np.empty(len(nodes)), -1
+            room = 4 * len(nodes) + 256 + nodes.words.shape[1] // 128
+            floors, count = np.empty(len(nodes)), -1
             while count < 0:
                 room *= 4
                 found = np.empty((3, room), np.int64), np.empty(room), floors
@@ -116,7 +117,8 @@ class Screen:
         if per_column:
             parts = [range(c, c + 1) for c in np.flatnonzero(usable.any(axis=0)).tolist()]
             return _merge([run(part) for part in parts], per_column)
-        results = nodes.workers.map(run, nodes.column_shares())
+        effort = (1 if self.table is not None else 4) * (1 if self.curves is None else 4)
+        results = nodes.workers.map(run, nodes.column_shares(effort))
         return results[0][:2] if len(results) == 1 else _merge(results, per_column)
 
     def _parents(self, weighed: Weighed, contest: Contest) -> Array | None:

@@ -44,9 +44,10 @@ def is_missing(word: Any) -> Any:
     return word >> _RANK_SHIFT == _MISSING_RANK
 
 
-def unranked(rows: Array, classes: Array) -> Array:
-    """Return words for these rows, all of rank 0."""
-    return (rows << _CLASS_BITS) | classes[rows]
+def list_rows(cells: Array, classes: Array, order: Array | slice) -> None:
+    """Fill `cells` with the words of all rows, in this order and all of rank 0."""
+    np.left_shift(np.arange(len(cells))[order], _CLASS_BITS, out=cells)
+    cells |= classes[order]
 
 
 def sort_columns(X: Array, classes: Array, class_count: int, words: Array, part: range) -> None:
