@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
+from timing import Workload
 
 from ported.checks import Array
 from ported.vlfeat import vl_aib
@@ -65,7 +66,7 @@ def zipf_counts(classes: int, values: int, seed: int = 0) -> Array:
 
 def workloads(
     quick: bool,
-) -> Iterator[tuple[str, Callable[[int], object], str, Callable[[], object]]]:
+) -> Iterator[Workload]:
     """Yield a name, our function of the thread count, and the peer's name and function."""
     if _library() is None:
         return

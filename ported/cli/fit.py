@@ -193,4 +193,7 @@ def _read_costs(path: str) -> pd.DataFrame:
 
     file, sign, variable = path.rpartition(":")
     picks = sign and not os.path.exists(path) and os.path.exists(file)
-    return read_table(file, variable) if picks else read_table(path)
+    table = read_table(file, variable) if picks else read_table(path)
+    texts = table.select_dtypes("category").columns.tolist()
+    is_unlabelled = table.index.equals(table.reset_index().index)
+    return table.set_index(texts[0]) if texts and is_unlabelled else table

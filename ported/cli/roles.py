@@ -97,24 +97,28 @@ def complete(column: pd.Series, role: str) -> pd.Series:
 def _likely_target(table: pd.DataFrame, free: list[str]) -> tuple[str, str]:
     if table.attrs.get("target") in free:
         return table.attrs["target"], " (as the file says)"
-    texts = [name for name in free if not is_numeric(table[name]) and not _is_id(table[name])]
-    if free and not _holds_measurements(table[free[-1]], guessed=True):
+    if free and _looks_like_classes(table[free[-1]]):
         return free[-1], " (the last column)"
+    texts = [
+        name for name in free if not is_numeric(table[name]) and _looks_like_classes(table[name])
+    ]
     if len(texts) == 1:
         return texts[0], " (the only column of labels)"
     raise InputError(f"give --target; the columns are {', '.join(free):.300}")
 
 
-def _holds_measurements(column: pd.Series, guessed: bool) -> bool:
-    """Tell whether the values cannot be classes or, if nobody said that they are, hardly."""
-    distinct = column.dropna().unique()
-    if is_numeric(column) and (np.asarray(distinct, np.float64) % 1).any():
-        return guessed or len(distinct) > _FEWEST_IDS
-    return guessed and len(distinct) > max(_FEWEST_IDS, len(column) / 5)
+def _looks_like_classes(column: pd.Series) -> bool:
+    """Tell a likely target from measurements, ids and remarks."""
+    few = 2 <= column.nunique() <= max(_FEWEST_IDS, len(column) / 5)
+    return few and 2 * column.count() > len(column) and not _has_fractions(column)
+
+
+def _has_fractions(column: pd.Series) -> bool:
+    return column.dtype.kind == "f" and bool((column.dropna() % 1).any())
 
 
 def _classes(column: pd.Series) -> pd.Series:
-    if _holds_measurements(complete(column, "target"), guessed=False):
+    if _has_fractions(complete(column, "target")) and column.nunique() > _FEWEST_IDS:
         raise InputError(f"the target {column.name!r} holds measurements; a tree needs classes")
     if column.dtype.kind == "f" and ((column % 1 == 0) & (column.abs() < 2**53)).all():
         column = column.astype(np.int64)

@@ -21,12 +21,14 @@ def matrix(X: Any) -> Array:
 def training_rows(X: Any, classes: Any) -> tuple[Array, Array]:
     """Check rows to learn from: a matrix without NaN, and one whole class number per row."""
     values = matrix(X)
+    numbers = vector(whole_array([] if classes is None else classes, "classes"), "classes")
+    if len(numbers) == 1 and np.ndim(X) == 1:
+        values = values.T
     if values.size == 0:
         raise InputError(f"X is empty: its shape is {values.shape}")
     if np.isnan(values.min()):
         row, column = np.argwhere(np.isnan(values))[0] + 1
         raise InputError(f"X holds NaN, first in row {row}, column {column}")
-    numbers = vector(whole_array([] if classes is None else classes, "classes"), "classes")
     if len(numbers) != len(values):
         raise InputError(f"classes has {len(numbers)} entries for the {len(values)} rows of X")
     return values, numbers
@@ -49,7 +51,8 @@ class irdata:
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "X":
-            value = matrix(value)
+            given, value = value, matrix(value)
+            self._is_vector = np.ndim(given) == 1
         elif value is not None and name == "classes":
             value = vector(whole_array(value, name), name)
         elif value is not None and name == "fea_x":
@@ -57,6 +60,10 @@ class irdata:
         elif value is not None and name in ("classlabels", "groupcodes", "obsnames"):
             value = _texts(value, name)
         super().__setattr__(name, value)
+
+    def rows_of_width(self, width: int) -> Array:
+        """Return X. Given as a vector of this length, it is one row."""
+        return self.X.T if self._is_vector and self.no == width else self.X
 
     @property
     def no(self) -> int:

@@ -115,7 +115,8 @@ class clssr_tree(Fitted):
 
     def use(self, data: irdata) -> irdata:
         """Return a data set whose `X` has each row's class probabilities, a column per label."""
-        model, X = self.to_model(), data_set(data).X
+        model = self.to_model()
+        X = data_set(data).rows_of_width(len(model.columns))
         if X.shape[1] != len(model.columns):
             raise InputError(
                 f"X has {X.shape[1]} features; the tree was trained on {len(model.columns)}"

@@ -34,6 +34,9 @@ def column_places(frame: Any, names: Iterable[Any], argument: str) -> list[int]:
     wanted = [str(name) for name in names]
     if absent := [name for name in wanted if name not in places]:
         more = f" and {len(absent) - 10} more" if len(absent) > 10 else ""
+        by_case = {name.casefold(): name for name in places}
+        if alike := by_case.get(absent[0].casefold()):
+            more += f"; it has {alike!r}, but case matters"
         raise InputError(f"{argument} has no column {', '.join(map(repr, absent[:10]))}{more}")
     if repeated := [name for name in wanted if len(places[name]) > 1]:
         raise InputError(f"{argument} has more than one column {repeated[0]!r}")
@@ -137,9 +140,10 @@ def cost_matrix(cost: Any, classes: Sequence[Any], argument: str = "cost") -> Ar
             )
         orders.append(order)
     try:
-        values = cost.to_numpy(np.float64)[np.ix_(*orders)]
+        values = cost.iloc[orders[0], orders[1]].to_numpy(np.float64)
     except (TypeError, ValueError):
         raise InputError(f"{argument} must hold numbers") from None
-    if not (np.isfinite(values) & (values >= 0)).all():
-        raise InputError(f"{argument} has an entry that is negative, missing or infinite")
+    for row, column in np.argwhere(~(np.isfinite(values) & (values >= 0))):
+        where = f"row {classes[row]!r}, column {classes[column]!r}"
+        raise InputError(f"{argument} is negative, missing or infinite in {where}")
     return values

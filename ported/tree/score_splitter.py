@@ -135,6 +135,8 @@ class ScoreSplitter:
             with np.errstate(all="ignore"):
                 impurity = left_mass * self._score(left) + right_mass * self._score(right)
             scores = impurity / -(left_mass + right_mass)
+            if np.isinf(scores).any():
+                raise self._score.broke("returned an infinity; its parameters may be too extreme")
         if np.isnan(scores).any():
             raise self._score.broke("returned NaN; check how it treats a class with no rows")
         return scores

@@ -16,7 +16,7 @@ from ported.tree.words import class_of, rank_of, row_of
 _SAME_LABELS, _UNSURE_LABELS, _DIFFERENT_LABELS = 0, 1, 2
 
 _Sums = tuple[float, float, float]
-"""One power's sums on the left and the right, and where the falling one has lost too many digits."""
+"""One power's sums on the left and the right, and where the falling one must be redone."""
 
 
 @kernel

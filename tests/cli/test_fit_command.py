@@ -92,6 +92,16 @@ def test_it_says_what_it_took_and_left(fit, iris):
     assert "Left out 'Id'" in remarks and "Left out 'name'" in remarks
 
 
+@pytest.mark.parametrize("remarks", [["checked"] * 150, ["wilted", "torn"] + [None] * 148])
+def test_a_last_column_of_remarks_is_not_the_target(fit, iris, remarks):
+    assert "Target: Species" in fit(iris.assign(Remarks=remarks))[1]
+
+
+def test_a_cost_file_may_have_its_labels_last_and_further_columns(fit, iris):
+    COST.assign(true=COST.index, remark="checked").to_csv("other.csv", index=False)
+    assert fit(iris, "--cost other.csv --max-depth 1") == fit(iris, "--cost cost.csv --max-depth 1")
+
+
 def test_cross_validation_by_group_equals_scikit_learns(fit, iris):
     groups = np.arange(150) % 4
     options = "-t Species --cv 4 --group patient --cost cost.csv --max-depth 2 --json"

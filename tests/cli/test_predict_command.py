@@ -36,6 +36,7 @@ def test_columns_go_by_name_and_extra_ones_are_ignored(predict):
 def test_missing_columns_are_named(predict):
     status, _, errors = predict("a,b,y\n1,1,p\n1,9,q\n9,1,r\n9,9,s\n", "c,d\n1,2\n")
     assert (status, errors) == (2, "ported: new.csv has no column 'a', 'b'\n")
+    assert "it has 'A', but case matters" in predict(None, "A,b\n1,2\n")[2]
 
 
 def test_a_stray_word_in_a_tested_column_is_located(predict):

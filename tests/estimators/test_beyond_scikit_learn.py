@@ -152,6 +152,7 @@ def test_a_plain_function_gives_the_tree_of_the_built_in(iris):
         ({"criterion": 3}, "criterion"),
         ({"criterion": "Renyi", "criterion_params": {"alfa": 2}}, "did you mean 'alpha'"),
         ({"criterion": "Kapur", "criterion_params": [1, 1]}, "Kapur needs"),
+        ({"criterion": "Renyi", "criterion_params": [2000]}, "infinity"),
         ({"max_depth": 0}, "max_depth"),
         ({"min_samples_leaf": 1.5}, "min_samples_leaf"),
         ({"min_samples_split": 1}, "min_samples_split"),

@@ -65,6 +65,15 @@ def test_any_registered_criterion_works(data, name):
     assert clssr_tree(name).boot().train(data).use(data).X.tolist() == [[1, 0]] * 2 + [[0, 1]] * 2
 
 
+def test_a_vector_is_a_row_or_a_column_as_the_other_sizes_tell(data):
+    assert fsgt_infgain().test([1, 2, 4], [0, 0, 1])[1:] == (1, 3)
+    assert len(fsgt_fisher().test([1, 2, 4], [0])[0]) == 3
+    tree = clssr_tree().boot().train(data)
+    assert tree.use(irdata([4, 7])).X.tolist() == [[0, 1]]
+    with pytest.raises(InputError, match="1 features"):
+        tree.use(irdata([[4], [7]]))
+
+
 def test_decider_takes_the_first_likeliest_class_or_refuses():
     probabilities = irdata([[0.5, 0.5], [0.1, 0.9], [0, 0]])
     assert decider().use(probabilities).classes.tolist() == [0, 1, 0]
