@@ -36,6 +36,7 @@ def workloads(quick: bool) -> Iterator[Workload]:
         yield reading("CSV sorted by class", short.sort_values("class"))
         yield reading("CSV with missing values", gappy)
         yield reading("CSV with row names and decimal commas", short, index=True, **r_style)
+        yield reading("CSV with ids", short.assign(id="case " + short.index.astype(str)))
         yield reading("CSV of 17-digit numbers", exact)
 
         savemat(mat, {"X": exact.iloc[:, :-1].to_numpy(), "y": exact["class"].cat.codes.to_numpy()})

@@ -8,6 +8,7 @@ import click
 
 from ported.cli.record import original_options
 from ported.errors import InputError
+from ported.progress import progress_bar
 
 
 @click.command("verify")
@@ -60,7 +61,11 @@ def command(
         for path in filter(None, (json_path, junit_path)):
             if os.path.realpath(path) in {os.path.realpath(case.file) for case in cases}:
                 raise InputError(f"{path} is one of the fixtures; the report would replace it")
-        outcomes = [check(case) for case in cases]
+        outcomes = []
+        with progress_bar("Checking") as show:
+            for case in cases:
+                outcomes.append(check(case))
+                show(len(outcomes) / len(cases))
     elif paths:
         raise InputError("--live makes its own cases, so give it no PATH")
     else:

@@ -9,7 +9,16 @@ import numpy as np
 import pandas as pd
 
 from ported.errors import InputError, unknown_name
-from ported.files.cells import is_number, lookalikes, name_of, tidy, typed_column
+from ported.files.cells import (
+    QUOTED_NA,
+    distinct_cells,
+    is_number,
+    lookalikes,
+    name_of,
+    tidy,
+    tidy_all,
+    typed_column,
+)
 from ported.files.layout import Layout, Row
 from ported.files.options import Options, listed
 
@@ -104,13 +113,13 @@ def _is_filler(column: Any, heading: str | None, last: bool) -> bool:
 
 
 def _are_row_names(column: pd.Series, heading: Row) -> bool:
-    cells = column.cat.categories if column.dtype == "category" else None
-    if len(heading) < 2 or (cells is not None and not any(map(tidy, cells))):
+    cells = distinct_cells(column)
+    if len(heading) < 2 or (cells and not any(map(tidy, cells))):
         return False
     if heading[0] in _ROW_NAME_HEADINGS:
         return True
     if heading[0] == "Row":  # MATLAB's writetable.
-        return cells is not None and len(cells) == len(column)
+        return len(cells) == len(column)
     # A cost matrix has the same names on both axes, whatever its corner says.
     others = sorted(map(name_of, filter(None, heading[1:])))
     return len(column) == len(others) and sorted(_texts(column)) == others
@@ -125,4 +134,5 @@ def _row_names(column: pd.Series, headings: list[str]) -> pd.Index:
 
 
 def _texts(column: pd.Series) -> list[str]:
-    return [name_of(tidy(str(cell))) for cell in column.tolist()]
+    texts = tidy_all(list(map(str, column.tolist())))
+    return list(map(name_of, texts)) if QUOTED_NA in texts else texts

@@ -35,6 +35,7 @@ _DRESSED_NUMBER = re.compile(
     r"[-+−]?[$€£]? ?-?(\d+|\d*[.,]\d+|\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?)([eE][-+]?\d+)?\s?[%$€£]?"
 )
 _FEW_LABELS = 20
+_MANY_ROWS = 10_000
 
 
 @cache
@@ -66,6 +67,12 @@ def tidy(cell: str) -> str:
     """Remove padding, and join accents to their letters as they are typed."""
     text = plain_text(cell)
     return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def tidy_all(cells: list[str]) -> list[str]:
+    """Tidy many cells."""
+    joined = "".join(cells)
+    return list(map(str.strip if joined.isascii() and "'" not in joined else tidy, cells))
 
 
 def name_of(cell: str) -> str:
@@ -114,8 +121,16 @@ def labels(codes: Array, texts: list[str | None]) -> pd.Categorical:
 
 
 def as_cells(cells: Any) -> pd.Series:
-    """Hold a column's cells as a Categorical, so that each distinct one is judged once."""
+    """Hold a column's cells as a Categorical, so that each distinct one is judged once.
+
+    Many words that hardly recur, such as ids, stay as they are.
+    """
     cells = np.asarray(cells, dtype=object)
+    if len(cells) > _MANY_ROWS:
+        sample = list(map(tidy, cells[:: len(cells) // 1000]))
+        words = {cell for cell in sample if is_word(cell) and not _DRESSED_NUMBER.fullmatch(cell)}
+        if len(words) > 0.9 * len(sample):
+            return pd.Series(cells, dtype=object, copy=False)
     # pandas gives equal cells one object, and addresses are quicker to compare than text.
     objects, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp), size_hint=1024)
     examples = np.empty(len(addresses), np.intp)
@@ -128,6 +143,13 @@ def as_cells(cells: Any) -> pd.Series:
     )
 
 
+def distinct_cells(column: pd.Series) -> list[str]:
+    """Return at least each distinct cell of a column from `as_cells`; none if it holds numbers."""
+    if column.dtype == "category":
+        return column.cat.categories.tolist()
+    return column.tolist() if column.dtype.kind == "O" else []
+
+
 def typed_column(
     column: Any, decimal: str, grouped: bool, as_text: bool, locate: Callable[[int], str]
 ) -> Any:
@@ -135,7 +157,11 @@ def typed_column(
 
     `grouped` allows thousands separators. `locate` names a position for the error.
     """
-    codes, texts = column.array.codes, list(map(tidy, column.cat.categories.tolist()))
+    texts = tidy_all(distinct_cells(column))
+    if column.dtype != "category":
+        marks = {*MISSING, QUOTED_NA}.intersection(texts)
+        return pd.Series([None if t in MISSING else name_of(t) for t in texts] if marks else texts)
+    codes = column.array.codes
     if not as_text and not are_codes(texts):
         present = set(texts) - MISSING
         if present and present <= _LOGICAL.keys():

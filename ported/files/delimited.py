@@ -21,6 +21,7 @@ from ported.files.cells import (
     are_codes,
     as_cells,
     decimal_mark,
+    distinct_cells,
     is_number,
     is_word,
     tidy,
@@ -114,8 +115,7 @@ class DelimitedText:
     def _is_full(self, columns: list[pd.Series], first_line: int) -> bool:
         """Whether counting separators proves that no row is short."""
         separator = self.separator
-        texts = (column.cat.categories for column in columns if column.dtype == "category")
-        if separator == " " or any(separator in cell for cells in texts for cell in cells):
+        if separator == " " or any(separator in "".join(distinct_cells(c)) for c in columns):
             return False
         blocks = self.source.blocks(len(_above(self.source, first_line)))
         count = sum(np.count_nonzero(block == ord(separator)) for block in blocks)
@@ -180,8 +180,10 @@ def _check_width(line: int, row: Row, width: int) -> None:
 def _empty_cells(column: pd.Series) -> Array:
     if column.dtype.kind in "iuf":
         return np.isnan(column.to_numpy())
-    empty = np.array([not cell.strip() for cell in column.cat.categories.tolist()])
-    return empty.take(column.array.codes) if empty.any() else np.zeros(len(column), bool)
+    cells = distinct_cells(column)
+    if all(map(str.strip, cells)):
+        return np.zeros(len(column), bool)
+    return column.isin([cell for cell in cells if not cell.strip()]).to_numpy()
 
 
 def _text_positions(layout: Layout, sample: list[Row], options: Options) -> set[int]:

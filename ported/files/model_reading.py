@@ -147,6 +147,10 @@ def _labels(entry: dict[str, Any], name: str, distinct: bool) -> tuple[Any, ...]
         all(isinstance(label, LABEL_TYPES) and label == label for label in labels),
         f"{name} must be text, numbers or logicals",
     )
+    _require(
+        all(label.bit_length() < 1024 for label in labels if isinstance(label, int)),
+        f"{name} has a number that is too large",
+    )
     _require(not distinct or len(set(labels)) == len(labels), f"{name} has an entry twice")
     return labels
 

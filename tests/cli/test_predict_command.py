@@ -1,9 +1,7 @@
-import io
 import json
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import ported
@@ -77,9 +75,9 @@ def test_nameless_columns_go_by_position(predict):
 
 def test_an_r_tree_predicts_as_predicttree(predict, iris):
     text = iris.to_csv(index=False)
-    output = predict(text, text, like=("--like", "ImbTreeEntropy"))[1]
+    predict(text, text, "-o", "out.csv", like=("--like", "ImbTreeEntropy"))
     expected = PredictTree(ported.load("model.json"), iris)
-    assert pd.read_csv(io.StringIO(output)).to_dict("list") == expected.to_dict("list")
+    assert ported.read_table("out.csv").to_dict("list") == expected.to_dict("list")
 
 
 def test_an_irootlab_tree_gives_zeros_and_no_class_for_nan(predict):

@@ -343,3 +343,12 @@ def test_csv_text_reads_back(tmp_path_factory, texts, number):
     path = tmp_path_factory.getbasetemp() / "round.csv"
     path.write_bytes(csv_text(table).encode())
     assert_frame_equal(read_table(path), table, check_exact=True)
+
+
+@pytest.mark.parametrize("odd", ["", "NA", '"NA"', " e\u0301 ", "'=A1", '"a,b"'])
+@pytest.mark.parametrize("heading", ["id,x", ",x"])
+def test_many_ids_are_read_as_few_are(read, odd, heading):
+    rows = [heading, f"{odd},0.5", *(f"case {i} ,{i}.5" for i in range(20_000))]
+    few, many = (read("\n".join(rows[:count])).reset_index() for count in (50, None))
+    assert len(many) == 20_001 and many.iloc[-1, -2:].tolist() == ["case 19999", 19999.5]
+    assert many[:49].to_csv() == few.to_csv()

@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from ported.cli import main
 from ported.registry import registry
 from ported.verify import Settings, plain_yaml
 from ported.verify.fixtures import find_call
@@ -53,12 +52,6 @@ def fixture_file(tmp_path):
         return path
 
     return write
-
-
-@pytest.fixture
-def cli(capsys):
-    """Run a command, and return its status, output and error output."""
-    return lambda *words: (main([str(word) for word in words]), *capsys.readouterr())
 
 
 @pytest.fixture

@@ -257,3 +257,19 @@ def test_a_pytest_run_without_the_option_loads_nothing_heavy(tmp_path):
         "    assert not {'ported.registry', 'numba', 'pandas', 'jsonschema'} & set(sys.modules)\n"
     )
     assert b"1 passed" in subprocess.check_output([sys.executable, "-m", "pytest"], cwd=tmp_path)
+
+
+@pytest.mark.parametrize(("elms", "cause"), [(0, "not promised"), (1, "real difference")])
+def test_only_a_degenerate_order_of_levels_is_excused(elms, cause, fixture_file):
+    # With no elm in q or r, their profiles differ, but their principal scores are equal on paper.
+    rows = [("p", "elm")] * 8 + [("q", "oak")] * 4 + [("q", "ash")] * 10 + [("r", "oak")] * 6
+    f, y = map(list, zip(*rows + [("r", "elm")] * elms, strict=True))
+    columns = [
+        {"name": "f", "type": "factor", "levels": ["p", "q", "r"], "values": f},
+        {"name": "y", "type": "factor", "levels": ["elm", "oak", "ash"], "values": y},
+    ]
+    args = {"Y_name": "y", "X_names": ["f"], "data": {"columns": columns}, "depth": 1}
+    (case,) = load_cases([fixture_file({"call": "ImbTreeEntropy", "args": args, "raises": "x"})])
+    nodes = answer(case.call, case.args)["nodes"]
+    nodes[2]["name"] = {"f = (q,r)": "f = (r,q)", "f = (r,q)": "f = (q,r)"}[nodes[2]["name"]]
+    assert explained(fixture_file, "ImbTreeEntropy", args, {"nodes": nodes}).cause == cause

@@ -197,9 +197,9 @@ def test_show_takes_the_format_from_the_suffix(show, stump, tmp_path, arguments,
         ("-o tree.doc", "names no format"),
         ("-f text -o tree.png", "does not make"),
         ("--max-depth 2", "svg and png"),
-        ("-f text -o model.json", "overwrite the model"),
+        ("-f text -o model.json", "overwrite the input model.json"),
         ("-o my-tree.m", "cannot name"),
-        ("-o absent/tree.txt", "cannot write"),
+        ("-o absent/tree.txt", "a folder that exists"),
     ],
 )
 def test_show_refuses_in_one_line(show, stump, arguments, cause):

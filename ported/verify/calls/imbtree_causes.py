@@ -70,8 +70,10 @@ def tree(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> E
         more = _rows_by_number(frame, imbtree.tree(**grown)["nodes"])
         suspects = list(frame) if run is imbtree.interactive_tree or None in choices else []
         found = _degenerate_order(args, [*more.values(), *frames.values()], suspects)
-    if at is None:
-        return found
+    if at is None:  # The order of levels also shows in the names of right children.
+        pairs = zip(nodes, theirs["nodes"], strict=False)
+        parents = [frames[a["Number"] // 2] for a, b in pairs if a["name"] != b["name"]]
+        return found or _degenerate_order(args, parents[:1], list(frame))
     columns = [_column_of(rows, name) for name in choices if name]
     if found := _degenerate_order(args, [rows], columns) or found:
         return found
