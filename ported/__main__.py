@@ -1,5 +1,5 @@
 """`python -m ported`."""
 
-from ported.cli import main
+from ported.cli import run
 
-raise SystemExit(main())
+run()

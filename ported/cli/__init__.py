@@ -1,8 +1,10 @@
 """The `ported` command. Commands import the library inside their bodies, to keep --help quick."""
 
+import gc
 import os
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 import click
 
@@ -32,6 +34,14 @@ def commands() -> None:
       ported predict iris.json new.csv
       ported verify
     """
+
+
+def run() -> NoReturn:
+    """Run as a process. Scanning the libraries for garbage would take a third of a short run."""
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(arguments: list[str] | None = None) -> int:

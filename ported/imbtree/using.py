@@ -35,14 +35,14 @@ def PredictTree(tree: TreeNode, data: pd.DataFrame) -> pd.DataFrame:
     ends = leaves_of(model, X)
     classes = list(model.classes)
     result = pd.DataFrame(model.probabilities.take(ends, axis=0), data.index, classes, copy=False)
-    result["Class"] = pd.Categorical.from_codes(model.labels[ends], classes, validate=False)
+    result["Class"] = pd.Categorical.from_codes(model.labels, classes).take(ends)
     return result
 
 
 def leaves_of(model: Model, X: Array) -> Array:
     """Return each row's leaf. As in R, a missing number on the way is an error."""
     ends = find_leaves(model.tree, X, thread_count(None))
-    if not (arrived := model.tree.is_leaf[ends]).all():
+    if not (arrived := model.tree.is_leaf.take(ends)).all():
         row = int(arrived.argmin())
         name = model.columns[model.tree.rules.column[ends[row]]].name
         raise InputError(f"row {row + 1} has a missing value in {name!r}, which its path tests")

@@ -16,7 +16,7 @@ _LevelLists = tuple[Array, Array, Array, Array]
 
 _ROWS_IN_STEP = 128
 _CACHE_LINE = 64
-_ROWS_WORTH_A_THREAD = 1 << 15
+_ROWS_WORTH_A_THREAD = 1 << 17
 _ROWS_PER_CALL = 1 << 18  # Between calls, Python can notice Ctrl-C.
 
 
