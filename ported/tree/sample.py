@@ -44,9 +44,9 @@ class Sample:
     def __post_init__(self) -> None:
         check_size(len(self.X), self.class_count)
         self.X = kernel_matrix(self.X)
-        self.classes = np.require(self.classes, np.int64, "CW")
+        self.classes = np.require(self.classes, np.int64, ["C", "A", "W"])
         if self.weights is not None:
-            self.weights = np.require(self.weights, np.float64, "CW")
+            self.weights = np.require(self.weights, np.float64, ["C", "A", "W"])
 
     @cached_property
     def is_categorical(self) -> Array:

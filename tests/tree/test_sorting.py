@@ -45,3 +45,10 @@ def test_too_many_rows_are_refused():
     X = np.broadcast_to(0.0, (MAX_ROWS + 1, 1))
     with pytest.raises(InputError, match="the limit is 67,108,863"):
         Sample(X, X[:, 0], 2)
+
+
+def test_the_last_row_and_class_fit_a_word_and_one_more_row_is_refused():
+    word = np.int64(-1)  # Every field is full.
+    assert (row_of(word), class_of(word)) == (2**26 - 1, 4095)
+    with pytest.raises(InputError, match="the limit is 67,108,863"):
+        Sample(np.broadcast_to(0.0, (2**26, 1)), np.broadcast_to(0, 2**26), 1)
