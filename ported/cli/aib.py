@@ -67,8 +67,7 @@ def command(
     form = Path(plot or "").suffix.lower().removeprefix(".")
     if plot is not None and form not in ("svg", "png"):
         raise InputError(f"--plot must name a .svg or .png file, not {plot}")
-    if plot is not None and not Path(plot).parent.is_dir():
-        raise InputError(f"--plot {plot} must be a file in a folder that exists")
+    check_output(plot, table, option="--plot")
     if Path(output or "").suffix.lower() in _NOT_CSV:
         raise InputError(f"--output writes CSV, not {output}; a picture comes from --plot")
     check_output(output, table)

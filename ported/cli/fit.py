@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ported.cli.output import check_output, deliver, remark
-from ported.cli.reading import read_data, reading_options, what_was_read
+from ported.cli.reading import has_row_names, read_data, reading_options, what_was_read
 from ported.errors import InputError
 from ported.progress import progress_bar
 
@@ -157,13 +157,14 @@ def command(
         validation = None if folds is None else cross_validate(rows, folds, fits.fit, costs)
 
     text = model_text(model)
+    saved = model_json(model) if as_json or output is not None else ""
     if output is not None:
-        deliver(model_json(model), output)
+        deliver(saved, output)
     remark("\n".join([what_was_read(data, table), *remarks]))  # Only now: a refusal is one line.
     if as_json:
         results = {"target": rows.target.name, "guesses": table.attrs["guesses"], "text": text}
         results["cross_validation"] = validation and validation.summary()
-        deliver(json.dumps(results | {"model": json.loads(model_json(model))}) + "\n")
+        deliver(json.dumps(results | {"model": json.loads(saved)}) + "\n")
     else:
         deliver(text + "\n" + ("" if validation is None else f"\n{validation.text()}\n"))
 
@@ -195,5 +196,4 @@ def _read_costs(path: str) -> pd.DataFrame:
     picks = sign and not os.path.exists(path) and os.path.exists(file)
     table = read_table(file, variable) if picks else read_table(path)
     texts = table.select_dtypes("category").columns.tolist()
-    is_unlabelled = table.index.equals(table.reset_index().index)
-    return table.set_index(texts[0]) if texts and is_unlabelled else table
+    return table.set_index(texts[0]) if texts and not has_row_names(table) else table

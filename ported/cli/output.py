@@ -12,16 +12,16 @@ def remark(text: str) -> None:
     click.echo(text, err=True)
 
 
-def check_output(output: str | None, *inputs: str | None) -> None:
+def check_output(output: str | None, *inputs: str | None, option: str = "--output") -> None:
     """Before any work, refuse an output that has no folder or would replace an input."""
     if output in (None, "-"):
         return
     path = Path(output)
     if not path.parent.is_dir() or path.is_dir():
-        raise InputError(f"--output {output} must be a file in a folder that exists")
+        raise InputError(f"{option} {output} must be a file in a folder that exists")
     for name in filter(None, inputs):
         if path.is_file() and Path(name).is_file() and path.samefile(name):
-            raise InputError(f"--output {output} would overwrite the input {name}")
+            raise InputError(f"{option} {output} would overwrite the input {name}")
 
 
 def deliver(content: str | bytes, output: str | None = None) -> None:

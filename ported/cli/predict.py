@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ported.cli.output import check_output, deliver, remark
-from ported.cli.reading import read_data, reading_options, what_was_read
+from ported.cli.reading import has_row_names, read_data, reading_options, what_was_read
 from ported.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,19 +42,22 @@ def command(model: str, data: str, output: str | None, as_json: bool, **reading:
 
     from ported.files.models import load_model
     from ported.files.spreadsheet import csv_text
+    from ported.tree.model import predicting_model
 
-    loaded = load_model(model)
+    loaded = predicting_model(load_model(model))
+    is_nameless = _is_nameless(loaded)
     tested = {loaded.columns[j].name: loaded.columns[j] for j in loaded.tested_columns()}
     labelled = [name for name, each in tested.items() if str in map(type, each.levels or ())]
     table = read_data(
         data,
-        is_used=lambda name: name in tested or _is_nameless(loaded),
+        is_used=lambda name: name in tested or is_nameless,
         text_columns=tuple(labelled),
         **reading,
     )
-    predictions = _predictions(loaded, _under_training_names(table, loaded, data), data)
+    features = _under_training_names(table, loaded, data) if is_nameless else table
+    predictions = _predictions(loaded, features, data)
     remark(what_was_read(data, table))
-    is_named = not table.index.equals(predictions.reset_index().index)
+    is_named = has_row_names(table)
     if as_json or suffix == "json":
         results = {
             "classes": predictions.columns[:-1].tolist(),
@@ -72,9 +75,9 @@ def _is_nameless(model: Model) -> bool:
 
 
 def _under_training_names(table: pd.DataFrame, model: Model, path: str) -> pd.DataFrame:
-    """Name the columns as in training, if they had no names there and are not so named here."""
+    """Give the columns the stand-in names that they had in training, unless they have them."""
     names = [column.name for column in model.columns]
-    if not _is_nameless(model) or set(names) <= set(table.columns):
+    if set(names) <= set(table.columns):
         return table
     # Without a heading, V2 in training may be V1 here, if the classes came first there.
     if not model.by_position and any(name != f"V{i}" for i, name in enumerate(table.columns, 1)):
@@ -102,8 +105,6 @@ def _predictions(model: Model, table: pd.DataFrame, path: str) -> pd.DataFrame:
     from ported.tree.model import label_text
     from ported.tree.routing import find_leaves
 
-    if model.probabilities.shape[1] > len(model.classes):
-        raise InputError("the tree has a class without a label, so it cannot predict")
     X = frames.matrix_for(model, table, path)
     for place in model.tested_columns():
         values = table[model.columns[place].name]

@@ -37,6 +37,13 @@ def read_data(path: str, variable: str | None, is_used: Callable[[str], bool], *
     return read_with(path, variable, Options(is_used=is_used, **given))
 
 
+def has_row_names(table: Any) -> bool:
+    """Tell whether a table's index does more than count its rows from 0."""
+    import pandas as pd
+
+    return not table.index.equals(pd.RangeIndex(len(table)))
+
+
 def what_was_read(path: str, table: Any) -> str:
     """Say how large a table is, and what was guessed about its file."""
     size = f"{len(table):,} rows, {table.shape[1]:,} columns"

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ported.checks import Array, whole_array
 from ported.errors import InputError
+from ported.tree.model import label_text
 
 
 @dataclass
@@ -84,7 +85,7 @@ def distinct(names: list[str]) -> list[str]:
 
 def number_name(value: float) -> str:
     """A number as a label: 2, not 2.0."""
-    return repr(float(value)).removesuffix(".0")
+    return label_text(float(value))
 
 
 def axis_names(axis: Array) -> list[str]:

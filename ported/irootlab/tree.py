@@ -195,7 +195,6 @@ def train_on_columns(
     by_position: bool = False,
 ) -> clssr_tree:
     """Boot and train a tree whose views and saved file name the features and the target."""
-
     if text := [column.name for column in columns if column.levels is not None]:
         raise InputError(f"clssr_tree takes only numbers, and column {text[0]!r} holds labels")
     trained = tree.boot().train(irdata(X, classes, [label_text(label) for label in labels]))

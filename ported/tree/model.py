@@ -84,6 +84,14 @@ def as_model(fitted: Any) -> Model:
         raise InputError(str(error)) from None
 
 
+def predicting_model(fitted: Any) -> Model:
+    """Return the model of any fitted tree, unless it cannot predict."""
+    model = as_model(fitted)
+    if len(model.classes) < model.probabilities.shape[1]:
+        raise InputError("the tree has a class without a label, so it cannot predict")
+    return model
+
+
 class Fitted:
     """What the mirrors' trees share: a model, and through it their views."""
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ported.checks import Array
 from ported.errors import InputError
-from ported.tree.model import Model, as_model, label_text
+from ported.tree.model import Model, label_text
 from ported.views.text import tree_text
 
 _LINES_IN_COMMENT = 40
@@ -18,14 +18,6 @@ A row per node: column, threshold, right child (0 in a leaf), whether it splits 
 side of a missing value, class, probabilities. The left child is the next node.
 Sides: 1 is left, 2 is right, 3 ends the path. A value at most the threshold goes left."""
 SIDE_LEGEND = "A row per level that a split lists: node, level, side."
-
-
-def exportable(fitted: Any) -> Model:
-    """Return the model, unless it cannot predict."""
-    model = as_model(fitted)
-    if len(model.classes) < model.probabilities.shape[1]:
-        raise InputError("the tree has a class without a label, so it cannot predict")
-    return model
 
 
 def node_rows(model: Model) -> Array:

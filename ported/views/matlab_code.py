@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ported.errors import InputError
-from ported.tree.model import label_text
+from ported.tree.model import label_text, predicting_model
 from ported.views import exporting
 
 _HELP = """\
@@ -129,7 +129,7 @@ persistent return spmd switch true try until"""
 
 def matlab_function(model: Any, name: str = "predict_tree") -> str:
     """Return the text of the file NAME.m, a function that predicts as the tree does."""
-    model = exporting.exportable(model)
+    model = predicting_model(model)
     _check_name(name)
     is_numeric = exporting.are_doubles(model.classes)
     tested = (_tested(j, model.columns[j].levels or ()) for j in model.tested_columns())

@@ -7,6 +7,7 @@ from typing import Any
 
 from ported.checks import Array
 from ported.errors import InputError
+from ported.tree.model import predicting_model
 from ported.views import exporting
 
 _RESERVED = r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_\w+_"
@@ -88,7 +89,7 @@ _BODY = """\
 
 def r_function(model: Any, name: str = "predict_tree") -> str:
     """Return R code that defines the function `name`, which predicts as the tree does."""
-    model = exporting.exportable(model)
+    model = predicting_model(model)
     if not (isinstance(name, str) and _NAME.fullmatch(name)):
         raise InputError(
             f"{name!r} cannot name an R function: use a letter, then letters, digits, . or _,"
