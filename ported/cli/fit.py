@@ -127,7 +127,8 @@ def command(
       ported fit spectra.mat --like clssr_tree -c fsgt_fisher --cv 10
       ported fit visits.xlsx --cost cost.csv --cv 5 --group patient
     """
-    check_output(output, data, cost)
+    cost_file, cost_variable = _file_and_variable(cost or "")
+    check_output(output, data, cost_file)
     if output == "-":
         raise InputError("--output needs a file's name; --json prints the model")
     if group is not None and cv is None:
@@ -139,7 +140,7 @@ def command(
     from ported.cli.show import model_text
     from ported.files.models import model_json
 
-    costs = None if cost is None else _read_costs(cost)
+    costs = None if cost is None else _read_costs(cost_file, cost_variable)
     settings = criterion, parameters or None, max_depth, min_leaf, pruning, costs, jobs, others
     fit = learner(like, Choices(*settings))
     table = read_data(
@@ -188,12 +189,16 @@ class _Fits:
         self.report((self.done + share) / self.count)
 
 
-def _read_costs(path: str) -> pd.DataFrame:
-    """Read a cost matrix. In a workspace or workbook, FILE:NAME picks it."""
-    from ported.files.tables import read_table
-
+def _file_and_variable(path: str) -> tuple[str, str | None]:
+    """Split FILE:NAME, which picks a table in a workspace or workbook."""
     file, sign, variable = path.rpartition(":")
     picks = sign and not os.path.exists(path) and os.path.exists(file)
-    table = read_table(file, variable) if picks else read_table(path)
+    return (file, variable) if picks else (path, None)
+
+
+def _read_costs(path: str, variable: str | None) -> pd.DataFrame:
+    from ported.files.tables import read_table
+
+    table = read_table(path, variable)
     texts = table.select_dtypes("category").columns.tolist()
     return table.set_index(texts[0]) if texts and not has_row_names(table) else table

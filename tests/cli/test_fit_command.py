@@ -167,6 +167,14 @@ def test_a_refusal_is_one_line_and_nothing_is_lost(cli, words, cause):
     assert Path("iris.csv").read_bytes() == before
 
 
+def test_a_workbook_of_costs_is_read_by_sheet_and_never_overwritten(cli):
+    COST.to_excel("book.xlsx", sheet_name="cost")
+    before, words = Path("book.xlsx").read_bytes(), ("fit", "iris.csv", "--max-depth", 1, "--cost")
+    assert cli(*words, "book.xlsx:cost") == cli(*words, "cost.csv")
+    assert "overwrite" in cli(*words, "book.xlsx:cost", "-o", "book.xlsx")[2]
+    assert Path("book.xlsx").read_bytes() == before
+
+
 def test_a_missing_class_is_located(cli):
     Path("gap.csv").write_text("x,y\n1,a\n2,\n3,b\n")
     assert "'y' has a missing value in row 2" in cli("fit", "gap.csv")[2]
