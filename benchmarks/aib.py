@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from timing import Workload
 
-from ported.checks import Array
+from ported._base.checks import Array
 from ported.vlfeat import vl_aib
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 
-from ported.checks import Array
+from ported._base.checks import Array
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 from timing import Workload, best_times, peak_bytes
 
-from ported.threads import thread_count
+from ported._base.threads import thread_count
 
 _SUITES = ("trees", "mirrors", "aib", "files", "outputs", "commands")
 

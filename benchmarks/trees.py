@@ -11,9 +11,9 @@ from peers import in_r
 from sklearn.tree import DecisionTreeClassifier
 from timing import Workload
 
-from ported.checks import Array
+from ported._base.checks import Array
+from ported._base.threads import thread_count
 from ported.sklearn import TreeClassifier
-from ported.threads import thread_count
 
 
 def workloads(quick: bool) -> Iterator[Workload]:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
-    from ported.checks import Array
-    from ported.tree.arrays import Tree
+    from ported._base.checks import Array
+    from ported.model.arrays import Tree
     from ported.tree.hooks import Node, Offer, Proposals
 
 hookspec = pluggy.HookspecMarker("ported")

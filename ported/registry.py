@@ -12,7 +12,7 @@ from typing import Any, Literal
 import pluggy
 
 from ported import hookspecs
-from ported.errors import InputError, PluginError, unknown_name
+from ported._base.errors import InputError, PluginError, unknown_name
 
 Kind = Literal["criterion", "tree hook", "fixture call"]
 

@@ -51,10 +51,10 @@ def _best_per_column(nodes: Frontier, first_class: int) -> tuple[Array, Array]:
     entropies, thresholds = np.full((2, len(nodes), X.shape[1]), np.inf)
     counts = np.arange(longest + 1.0)
     table = counts * np.log(np.maximum(counts, 1))
-    given = (X, nodes.words, nodes.starts, nodes.stops, nodes.masses.astype(np.int64), table)
+    given = (X, nodes.entries, nodes.starts, nodes.stops, nodes.masses.astype(np.int64), table)
     nodes.workers.map(
         lambda part: _search(*given, first_class, part.start, part.stop, entropies, thresholds),
-        nodes.column_shares(),
+        nodes.column_parts(),
     )
     if np.isinf(entropies).any():
         raise InputError("X has values so near the largest double that fsgt_infgain has no window")
@@ -104,7 +104,7 @@ def _conditional_entropy(left: Array, right: Array, first: int, stop: int) -> fl
 @kernel
 def _search(
     X: Array,
-    words: Array,
+    entries: Array,
     starts: Array,
     stops: Array,
     totals: Array,
@@ -128,7 +128,7 @@ def _search(
             lone_count += j >= first_class and totals[node, j] == 1
             class_stop = j + 1 if totals[node, j] else class_stop
         for column in range(first_column, last_column):
-            cells = words[column, starts[node] : stops[node]]
+            cells = entries[column, starts[node] : stops[node]]
             for i in range(count):
                 values[i] = X[row_of(cells[i]), np.uint64(column)]
             first, last = _window(values, cells, count)

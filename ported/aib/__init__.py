@@ -1,15 +1,5 @@
 """The agglomerative information bottleneck. Values and nodes count from 0."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from ported.lazy import lazy_exports
-
-if TYPE_CHECKING:
-    from ported.aib.engine import agglomerate
-    from ported.aib.hierarchy import Hierarchy
-
-__all__ = ["Hierarchy", "agglomerate"]
-
-__getattr__ = lazy_exports(
-    __name__, {"Hierarchy": "ported.aib.hierarchy", "agglomerate": "ported.aib.engine"}
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ported._base.progress import progress_bar
+from ported._base.threads import Workers, thread_count
 from ported.aib.hierarchy import Hierarchy
 from ported.aib.merging import advance, seat_values
 from ported.aib.nearest import INTRODUCE, scan
 from ported.aib.state import State, initial_state
 from ported.aib.table import joint_masses
-from ported.progress import progress_bar
-from ported.threads import Workers, thread_count
 
 # Masses compared in one call of a kernel. Between calls, Ctrl-C is heard.
 _WORK_PER_CALL = 30_000_000

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ported.checks import Array, number, whole_number
-from ported.errors import InputError
+from ported._base.checks import Array, number, whole_number
+from ported._base.errors import InputError
 
 if TYPE_CHECKING:
-    from ported.views.figures import Picture
+    from ported._base.figures import Picture
 
 # In nats. A merge that loses nothing on paper may seem to lose this much, through rounding.
 _NEGLIGIBLE = 1e-13

@@ -11,8 +11,8 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from ported.checks import Array
-from ported.compiled import subroutine
+from ported._base.checks import Array
+from ported._base.compiled import subroutine
 
 # (1 + z)·log(1 + z) / z on [0, 1], to within 35·2^-24, by rising power of z.
 CURVE = tuple(

@@ -9,12 +9,12 @@ whoever had either half as partner, are then *orphans* and choose again.
 
 import numpy as np
 
+from ported._base.compiled import kernel, subroutine
 from ported.aib.groups import group_for, join, leave
 from ported.aib.loss import screen_slots
 from ported.aib.nearest import INTRODUCE, REFILL, adopt, forget, least_listed, scan
 from ported.aib.state import NO_SEAT, NONE, State, as_int, borrowed
 from ported.aib.ties import count_listed_ties, count_unlisted_ties, find_tied_orphan
-from ported.compiled import kernel, subroutine
 
 
 @kernel

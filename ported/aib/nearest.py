@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ported._base.checks import Array
+from ported._base.compiled import kernel, subroutine
 from ported.aib.loss import exact_loss, relative_margin, screen_slots
 from ported.aib.state import NONE, State, as_int, borrowed
-from ported.checks import Array
-from ported.compiled import kernel, subroutine
 
 # What a scan is for.
 INTRODUCE = 0  # The groups have not met: each may enter the other's list.

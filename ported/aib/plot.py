@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from ported._base.checks import Array, whole_number
+from ported._base.figures import Picture, literal_text
+from ported._base.text import clipped, counted, percent, shown
 from ported.aib.hierarchy import Hierarchy
-from ported.checks import Array, whole_number
-from ported.views.figures import Picture, literal_text
-from ported.views.wording import clipped, counted, percent, shown
 
 _USUAL_BRANCHES = 30
 _MOST_BRANCHES = 60

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numba.extending import intrinsic
 
-from ported.checks import Array
+from ported._base.checks import Array
 
 NONE = -1
 NO_SEAT = 2**31 - 1  # Higher than any seat.

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array, real_array
-from ported.errors import InputError
+from ported._base.checks import Array, real_array
+from ported._base.errors import InputError
 
 MOST_VALUES = 100_000_000
 MOST_LIVE_VALUES = 1_000_000

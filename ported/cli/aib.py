@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ported._base.errors import InputError
 from ported.cli.output import check_output, deliver, remark
 from ported.cli.reading import reading_options, what_was_read
-from ported.errors import InputError
 
 if TYPE_CHECKING:
     from ported.aib import Hierarchy
@@ -73,7 +73,7 @@ def command(
     check_output(output, table)
 
     from ported.aib import agglomerate
-    from ported.aib.counts import read_counts
+    from ported.files.counts import read_counts
 
     if plot is not None:
         import ported.aib.plot  # noqa: F401  Without Matplotlib, fail before the long part.
@@ -101,7 +101,7 @@ def command(
 
 
 def _summary(tree: Hierarchy, classes: int, clusters: int | None) -> list[str]:
-    from ported.views.wording import counted, percent
+    from ported._base.text import counted, percent
 
     lines = [
         f"{counted(classes, 'class', 'classes')} and {counted(len(tree.masses), 'value')}"
@@ -114,7 +114,7 @@ def _summary(tree: Hierarchy, classes: int, clusters: int | None) -> list[str]:
 
 
 def _details(tree: Hierarchy, clusters: int | None) -> list[str]:
-    from ported.views.wording import percent, printable, quoted_if_unclear
+    from ported._base.text import percent, printable, quoted_if_unclear
 
     if clusters is None:
         counts = sorted({tree.clusters_for(share) for share in _MILESTONES})

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ported._base.errors import InputError
+from ported._base.progress import progress_bar
 from ported.cli.output import check_output, deliver, remark
 from ported.cli.reading import has_row_names, read_data, reading_options, what_was_read
-from ported.errors import InputError
-from ported.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ported.cli.roles import Training
-    from ported.tree.model import Model
+    from ported.model.model import Model
+    from ported.workflow.roles import Training
 
 _COUNT = click.IntRange(min=1)
 
@@ -134,11 +134,11 @@ def command(
     if group is not None and cv is None:
         raise InputError("--group is for --cv; to leave a column out, use --ignore")
 
-    from ported.cli.cross_validation import assign_folds, cross_validate
     from ported.cli.learners import Choices, learner
-    from ported.cli.roles import assign_roles
     from ported.cli.show import model_text
-    from ported.files.models import model_json
+    from ported.workflow.cross_validation import assign_folds, cross_validate
+    from ported.workflow.roles import assign_roles
+    from ported.workflow.saving import model_json
 
     costs = None if cost is None else _read_costs(cost_file, cost_variable)
     settings = criterion, parameters or None, max_depth, min_leaf, pruning, costs, jobs, others

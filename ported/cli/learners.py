@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.checks import one_of
-from ported.cli.roles import Training
-from ported.errors import InputError, unknown_name
-from ported.tree import frames
-from ported.tree.model import Model
+from ported._base.checks import one_of
+from ported._base.errors import InputError, unknown_name
+from ported.model import frames
+from ported.model.model import Model
+from ported.workflow.roles import Training
 
 Fit = Callable[[Training, Any], Model]
 """Takes the rows, and tree-builder hooks."""
@@ -79,9 +79,9 @@ def _plain(choices: Choices) -> Fit:
 
 
 def _like_r(choices: Choices) -> Fit:
+    from ported._base.threads import thread_count
     from ported.imbtree import ImbTreeEntropy
     from ported.imbtree.r_text import collation_key
-    from ported.threads import thread_count
 
     arguments = choices.arguments(
         ("depth", "min_obs", "type", "entropy_par", "cp", "class_th", "overfit", "cf"),
@@ -107,7 +107,7 @@ def _like_r(choices: Choices) -> Fit:
 
 
 def _like_matlab(choices: Choices) -> Fit:
-    from ported.criteria import as_criterion
+    from ported.criteria.shapes import as_criterion
     from ported.irootlab import clssr_tree
     from ported.irootlab.tree import class_numbering, train_on_columns
 

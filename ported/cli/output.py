@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 
 
 def remark(text: str) -> None:

@@ -6,8 +6,8 @@ from inspect import Parameter
 
 import click
 
+from ported._base.errors import InputError
 from ported.cli.output import deliver, remark
-from ported.errors import InputError
 from ported.registry import Entry, Kind, registry
 
 _KINDS: tuple[Kind, ...] = ("criterion", "tree hook", "fixture call")
@@ -44,7 +44,7 @@ def command(as_json: bool) -> int:
 
 
 def _row(kind: Kind, entry: Entry) -> dict[str, str]:
-    from ported.criteria import as_criterion
+    from ported.criteria.shapes import as_criterion
 
     shape, parameters = str(kind), []
     if kind == "criterion":

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ported._base.errors import InputError
 from ported.cli.output import check_output, deliver, remark
 from ported.cli.reading import has_row_names, read_data, reading_options, what_was_read
-from ported.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ported.tree.model import Model
+    from ported.model.model import Model
 
 
 @click.command("predict")
@@ -40,9 +40,9 @@ def command(model: str, data: str, output: str | None, as_json: bool, **reading:
     if suffix in ("xlsx", "xls", "mat", "rds", "rdata"):
         raise InputError(f"predictions are written as CSV or JSON, not as .{suffix}")
 
-    from ported.files.models import load_model
     from ported.files.spreadsheet import csv_text
-    from ported.tree.model import predicting_model
+    from ported.model.model import predicting_model
+    from ported.workflow.saving import load_model
 
     loaded = predicting_model(load_model(model))
     is_nameless = _is_nameless(loaded)
@@ -99,11 +99,11 @@ def _predictions(model: Model, table: pd.DataFrame, path: str) -> pd.DataFrame:
     import numpy as np
     import pandas as pd
 
+    from ported._base.text import label_text
+    from ported._base.threads import thread_count
     from ported.files.dataset import distinct
-    from ported.threads import thread_count
-    from ported.tree import frames
-    from ported.tree.model import label_text
-    from ported.tree.routing import find_leaves
+    from ported.model import frames
+    from ported.model.routing import find_leaves
 
     X = frames.matrix_for(model, table, path)
     for place in model.tested_columns():
@@ -114,7 +114,7 @@ def _predictions(model: Model, table: pd.DataFrame, path: str) -> pd.DataFrame:
                 f"{unseen.iloc[0]!r}, in {len(unseen):,} of {len(X):,} rows; they count as missing"
             )
     if model.kind == "ImbTreeEntropy":
-        from ported.imbtree.using import leaves_of
+        from ported.imbtree.results import leaves_of
 
         ends = leaves_of(model, X)
     else:

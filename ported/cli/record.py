@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 
 _PLACES = {
     "irootlab": "Folder of your IRootLab",

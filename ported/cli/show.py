@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ported._base.errors import InputError
 from ported.cli.output import check_output, deliver
-from ported.errors import InputError
 
 if TYPE_CHECKING:
-    from ported.tree.model import Model
+    from ported.model.model import Model
 
 _FORMATS = ("text", "outline", "rules", "importance", "svg", "png", "matlab", "r", "json")
 _BY_SUFFIX = {
@@ -77,7 +77,7 @@ def command(model: str, form: str | None, output: str | None, max_depth: int | N
     check_output(output, None if form == "json" else model)
 
     from ported import views
-    from ported.files.models import load_model
+    from ported.workflow.saving import load_model
 
     loaded = load_model(model)
     if form in _PICTURES:
@@ -95,7 +95,7 @@ def model_text(model: Model) -> str:
 
         return clssr_tree.from_model(model).get_treedescription()
     if model.kind == "ImbTreeEntropy":
-        from ported.imbtree.using import tree_table
+        from ported.imbtree.results import tree_table
 
         return tree_table(model).removesuffix("\n")
     from ported.views.text import tree_text
@@ -109,7 +109,7 @@ def _text(model: Model, form: str, output: str | None) -> str:
     if form in ("text", "outline"):
         return (model_text if form == "text" else views.tree_text)(model) + "\n"
     if form == "json":
-        from ported.files.models import model_json
+        from ported.workflow.saving import model_json
 
         return model_json(model)
     if form == "r":

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from ported._base.errors import InputError
+from ported._base.progress import progress_bar
 from ported.cli.record import original_options
-from ported.errors import InputError
-from ported.progress import progress_bar
 
 
 @click.command("verify")

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 
 
 def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.checks import Array
-from ported.errors import InputError
+from ported._base.checks import Array
+from ported._base.errors import InputError
 from ported.files.spreadsheet import plain_text
 
 MISSING = frozenset({"", "NA", "<NA>", "<undefined>", "<missing>"})

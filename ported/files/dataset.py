@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.checks import Array, whole_array
-from ported.errors import InputError
-from ported.tree.model import label_text
+from ported._base.checks import Array, whole_array
+from ported._base.errors import InputError
+from ported._base.text import label_text
 
 
 @dataclass

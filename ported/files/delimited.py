@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.checks import Array
-from ported.errors import InputError
-from ported.files.assembly import build_table
+from ported._base.checks import Array
+from ported._base.errors import InputError
 from ported.files.cells import (
     MISSING_NUMBER,
     QUOTED_NA,
@@ -29,6 +28,7 @@ from ported.files.cells import (
 from ported.files.layout import SAMPLE_ROWS, Layout, Row, commonest
 from ported.files.options import Options
 from ported.files.source import Source, wrong_encoding
+from ported.files.table_building import build_table
 
 MOST_COLUMNS = 1_000_000
 

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 
 Result = TypeVar("Result")
 

@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from ported.checks import Array, whole_array
-from ported.errors import InputError, unknown_name
+from ported._base.checks import Array, whole_array
+from ported._base.errors import InputError, unknown_name
 from ported.files.cells import is_number, is_word, to_float
 from ported.files.dataset import Dataset
 from ported.files.delimited import DelimitedText

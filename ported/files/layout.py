@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 from ported.files.cells import is_number, is_word, name_of, to_float
 
 Row = list[str]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.checks import Array, real_array, vector
-from ported.errors import InputError
+from ported._base.checks import Array, real_array, vector
+from ported._base.errors import InputError
 from ported.files.dataset import Dataset, counts_from_one, feature_table, number_name
 from ported.files.options import choose, listed
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 
 _NUMERIC = re.compile(r"(float |u?int\d+ )?(scalar|matrix)|bool|bool matrix|null_matrix")
 _DEEPEST = 50

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 
 Item = TypeVar("Item")
 

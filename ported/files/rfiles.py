@@ -8,9 +8,9 @@ import pandas as pd
 from rdata.conversion import SimpleConverter
 from rdata.parser import RObject, RObjectType, parse_data
 
-from ported.errors import InputError
-from ported.files.assembly import are_row_numbers
+from ported._base.errors import InputError
 from ported.files.options import choose
+from ported.files.table_building import are_row_numbers
 
 _ATOMIC = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.STR)
 

@@ -13,8 +13,8 @@ from typing import IO
 import numpy as np
 from charset_normalizer import from_bytes
 
-from ported.checks import Array
-from ported.errors import InputError
+from ported._base.checks import Array
+from ported._base.errors import InputError
 
 FilePath = str | os.PathLike[str]
 

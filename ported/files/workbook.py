@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineWorkbook
 
-from ported.files.assembly import build_table
 from ported.files.cells import as_cells, decimal_mark, is_number, tidy
 from ported.files.dataset import number_name
 from ported.files.layout import SAMPLE_ROWS, find_layout
 from ported.files.options import Options, choose
+from ported.files.table_building import build_table
 
 
 def read_workbook(content: bytes, variable: str | None, options: Options) -> pd.DataFrame:

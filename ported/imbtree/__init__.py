@@ -9,7 +9,7 @@ from ported.imbtree.expert import InterOffer
 from ported.imbtree.interactive import ImbTreeEntropyInter
 from ported.imbtree.learner import ImbTreeEntropy
 from ported.imbtree.nodes import TreeNode
-from ported.imbtree.using import ExtractRules, PredictTree, PrintTree, PrintTreeInter
+from ported.imbtree.results import ExtractRules, PredictTree, PrintTree, PrintTreeInter
 
 __all__ = [
     "BestSplitGlobal",

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.arithmetic import extended_sum
-from ported.checks import Array, real_array, vector, whole_array
-from ported.criteria import Impurity, Score
-from ported.errors import InputError
+from ported._base.arithmetic import extended_sum
+from ported._base.checks import Array, real_array, vector, whole_array
+from ported._base.errors import InputError
+from ported._base.threads import Workers
+from ported.criteria.shapes import Impurity, Score
 from ported.imbtree.nodes import level_list
 from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, score_of
 from ported.imbtree.splitter import LINES, RatioSplitter, Rows
-from ported.threads import Workers
 from ported.tree.frontier import Frontier
 
 _COLUMNS = pd.Index([*LINES[:3], "split", "split_rest", *LINES[3:]])

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ported.checks import whole_number
-from ported.errors import InputError
+from ported._base.checks import whole_number
+from ported._base.errors import InputError
 from ported.imbtree.printing import Line, table_of
 
 _PREVIEW_LINES = 9

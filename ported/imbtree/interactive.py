@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.arithmetic import extended_sum
-from ported.checks import Array, number, real_array, vector, whole_number
-from ported.errors import InputError
+from ported._base.arithmetic import extended_sum
+from ported._base.checks import Array, number, real_array, vector, whole_number
+from ported._base.errors import InputError
 from ported.imbtree.expert import InterOffer, expert_of
 from ported.imbtree.learner import Learner
 from ported.imbtree.nodes import TreeNode, child_names
@@ -21,12 +21,12 @@ from ported.imbtree.printing import Line, lines_of, table_of
 from ported.imbtree.problem import DEFAULT_PARAMETER
 from ported.imbtree.r_text import collation_key
 from ported.imbtree.splitter import DECISION, ERROR, ERRORS, PEAKS, VALUE, RatioSplitter, all_digits
-from ported.tree.arrays import LEAF, NO_RULE, Tree
-from ported.tree.frames import level_codes
+from ported.model.arrays import LEAF, NO_RULE, Tree
+from ported.model.frames import level_codes
+from ported.model.model import Model
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow
 from ported.tree.hooks import Hooks, Node, Offer
-from ported.tree.model import Model
 from ported.tree.splits import Splits
 
 

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.checks import Array, number
-from ported.errors import InputError
+from ported._base.checks import Array, number
+from ported._base.errors import InputError
 from ported.imbtree.best_split import root_measure
 from ported.imbtree.nodes import TreeNode
 from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, score_of
 from ported.imbtree.pruners import LABEL, ComplexityTest, LeafCut, PessimisticPruner
 from ported.imbtree.splitter import DECISION, ERROR, RatioSplitter
 from ported.imbtree.tuning import tuned_labels
-from ported.tree.arrays import Tree
+from ported.model.arrays import Tree
+from ported.model.model import Model
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
 from ported.tree.hooks import Hooks
-from ported.tree.model import Model
 from ported.tree.splits import Splitter
 
 

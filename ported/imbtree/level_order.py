@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ported.arithmetic import extended_sum, ordered_sum
-from ported.checks import Array
+from ported._base.arithmetic import extended_sum, ordered_sum
+from ported._base.checks import Array
 
 
 def level_keys(table: Array, bounds: Array, ranks: Array) -> Array:

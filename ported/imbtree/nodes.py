@@ -8,10 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from ported.errors import InputError
+from ported._base.errors import InputError
+from ported._base.text import label_text
 from ported.imbtree.r_text import threshold_text
-from ported.tree.arrays import Rules
-from ported.tree.model import Column, Fitted, Model, label_text
+from ported.model.arrays import Rules
+from ported.model.columns import Column
+from ported.model.model import Model
+from ported.views.fitted import Fitted
 
 
 def level_list(levels: Sequence[Any], codes: list[int]) -> str:

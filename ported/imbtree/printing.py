@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from ported._base.text import label_text
 from ported.imbtree.nodes import child_names
 from ported.imbtree.r_text import probability_text, table_text
-from ported.tree.model import Model, label_text
+from ported.model.model import Model
 
 
 @dataclass(frozen=True)

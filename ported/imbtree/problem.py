@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.arithmetic import extended_sum, ordered_sum
-from ported.checks import Array, number, one_of, real_array, vector, whole_number
-from ported.criteria import Impurity, Score, as_criterion
-from ported.errors import InputError
+from ported._base.arithmetic import extended_sum, ordered_sum
+from ported._base.checks import Array, number, one_of, real_array, vector, whole_number
+from ported._base.errors import InputError
+from ported._base.threads import thread_count
+from ported.criteria.shapes import Impurity, Score, as_criterion
 from ported.imbtree.r_text import collation_key
-from ported.threads import thread_count
-from ported.tree import frames
-from ported.tree.model import Column
+from ported.model import frames
+from ported.model.columns import Column
 from ported.tree.sample import Sample
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ported.checks import Array
+from ported._base.checks import Array
 from ported.imbtree.problem import Problem
 from ported.imbtree.splitter import ERROR
-from ported.tree.arrays import Tree
+from ported.model.arrays import Tree
 from ported.tree.hooks import Proposals
 from ported.tree.pruning import error_ceiling, from_the_leaves
 

@@ -5,20 +5,20 @@ from functools import partial
 
 import numpy as np
 
-from ported.arithmetic import c_log, ordered_sum
-from ported.checks import Array
-from ported.criteria import SplitScore
+from ported._base.arithmetic import c_log, ordered_sum
+from ported._base.checks import Array
+from ported.criteria.shapes import SplitScore
 from ported.imbtree.level_order import level_keys
 from ported.imbtree.problem import Problem, over_thresholds
 from ported.imbtree.r_text import number_text
-from ported.tree.arrays import RIGHT, STOP, Rules
+from ported.model.arrays import RIGHT, STOP, Rules
+from ported.tree.column_choice import all_columns
 from ported.tree.frontier import Frontier
 from ported.tree.levels import line_up_levels, with_level_sets
-from ported.tree.score_splitter import all_columns
-from ported.tree.screen import Contest
+from ported.tree.presort import rank_of
+from ported.tree.screen import Objective
 from ported.tree.search import Search, first_best, group_starts
 from ported.tree.splits import Splits
-from ported.tree.words import rank_of
 
 LINES = (
     *("value", "value_left", "value_right", "n_left", "n_right", "balance"),
@@ -81,15 +81,15 @@ class RatioSplitter:
         cuts, lines = np.zeros((3, width), np.int64), np.zeros((len(LINES), width))
         cuts[1], cuts[2, found[1]], lines[:, found[1]] = np.arange(width), found[2], numbers
         constant = (
-            rank_of(node.words[:-1, node.starts[0]] ^ node.words[:-1, node.stops[0] - 1]) == 0
+            rank_of(node.entries[:-1, node.starts[0]] ^ node.entries[:-1, node.stops[0] - 1]) == 0
         )
         return _without_nan(_only((cuts, lines), ~(constant & node.sample.is_categorical)))
 
     def all_rows(self, node: Frontier) -> Rows:
         """Return every admissible candidate's row."""
         self._line_up(node)
-        judge, contest = partial(self._judge, node, False), Contest(self._min_rows)
-        return self._search.run(node, all_columns(node), contest, judge, screened=False)
+        judge, objective = partial(self._judge, node, False), Objective(self._min_rows)
+        return self._search.run(node, all_columns(node), objective, judge, screened=False)
 
     def splits(self, nodes: Frontier, rows: Rows) -> Splits:
         """Turn rows into rules. A threshold is the number that its text denotes."""
@@ -112,16 +112,18 @@ class RatioSplitter:
 
     def _line_up(self, nodes: Frontier) -> None:
         if len(self._unordered):
-            line_up_levels(nodes, self._unordered, self._search.scales.weigh(nodes), level_keys)
+            line_up_levels(
+                nodes, self._unordered, self._search.row_weights.weigh(nodes), level_keys
+            )
 
     def _rows(self, nodes: Frontier, per_column: bool) -> Rows:
         """Return columns' best rows: every column's, or at least those that could win."""
-        contest = Contest(self._min_rows, nodes.notes[:, MEASURE].copy(), self._label_scale)
+        objective = Objective(self._min_rows, nodes.notes[:, MEASURE].copy(), self._label_scale)
         judge, screened = (
             partial(self._judge, nodes, True),
             not isinstance(self.problem.score, SplitScore),
         )
-        rows = self._search.run(nodes, all_columns(nodes), contest, judge, per_column, screened)
+        rows = self._search.run(nodes, all_columns(nodes), objective, judge, per_column, screened)
         return _best(rows, per_column=True)
 
     def _judge(

@@ -7,8 +7,8 @@ amount of work at most, so the result is deterministic, and exact unless that li
 
 import numpy as np
 
-from ported.checks import Array
-from ported.compiled import kernel
+from ported._base.checks import Array
+from ported._base.compiled import kernel
 
 _CLEARANCE = 1e-9  # By which a label must win, so that real thresholds would reproduce it.
 _ANNEALING_WORK = 40_000_000

@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from ported.arithmetic import extended_sum
-from ported.checks import Array
+from ported._base.arithmetic import extended_sum
+from ported._base.checks import Array
 from ported.imbtree.problem import Problem, over_thresholds
-from ported.tree.arrays import Tree
-from ported.tree.routing import find_leaves
+from ported.model.arrays import Tree
+from ported.model.routing import find_leaves
 
 _GOLDEN = (3 - math.sqrt(5)) / 2
 

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from ported.checks import Array
-from ported.criteria import Criterion, as_criterion
-from ported.errors import InputError
+from ported._base.checks import Array
+from ported._base.compiled import kernel_matrix
+from ported._base.errors import InputError
+from ported.criteria.shapes import Criterion, as_criterion
 from ported.irootlab.data import training_rows
-from ported.tree.sample import check_size, kernel_matrix
+from ported.tree.sample import check_size
 
 
 class fsgt:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array, real_array, vector, whole_array
-from ported.errors import InputError
+from ported._base.checks import Array, real_array, vector, whole_array
+from ported._base.errors import InputError
 
 
 def matrix(X: Any) -> Array:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ported.checks import number
-from ported.errors import InputError
+from ported._base.checks import number
+from ported._base.errors import InputError
 from ported.irootlab.data import data_set, irdata
 
 _REFUSED = -1

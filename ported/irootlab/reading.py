@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 from ported.files.dataset import Dataset
+from ported.files.formats import read_contents
 from ported.files.irootlab import read_basic
 from ported.files.options import Options
 from ported.files.source import FilePath, naming
-from ported.files.tables import read_contents
 from ported.irootlab.data import irdata
 
 # The wavenumbers that IRootLab assumes for a MAT file without an axis.

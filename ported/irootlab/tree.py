@@ -8,23 +8,26 @@ from typing import Any, Self
 
 import numpy as np
 
-from ported.checks import Array, number
-from ported.criteria import RowTest
-from ported.errors import InputError
+from ported._base.checks import Array, number
+from ported._base.errors import InputError
+from ported._base.text import label_text
+from ported._base.threads import thread_count
+from ported.criteria.shapes import RowTest
 from ported.irootlab.criteria import criterion_of, fsgt_infgain
 from ported.irootlab.data import data_set, irdata, training_rows
-from ported.threads import thread_count
-from ported.tree.arrays import Tree
+from ported.model.arrays import Tree
+from ported.model.columns import Column
+from ported.model.model import Model
+from ported.model.routing import find_leaves
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
 from ported.tree.hooks import Hooks, Proposals
-from ported.tree.model import Column, Fitted, Model, label_text
+from ported.tree.presort import MAX_CLASSES
 from ported.tree.pruning import chi_square
-from ported.tree.routing import find_leaves
 from ported.tree.row_splitter import RowSplitter
 from ported.tree.sample import Sample
 from ported.tree.score_splitter import ScoreSplitter
-from ported.tree.words import MAX_CLASSES
+from ported.views.fitted import Fitted
 
 _SETTINGS = ("pruningtype", "no_levels_max", "chi2threshold")
 

@@ -5,20 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array, number
-from ported.criteria import Criterion, Impurity, RowTest, ShannonForm
+from ported._base.checks import Array, number
+from ported._base.threads import thread_count
+from ported.criteria.forms import ShannonForm
+from ported.criteria.shapes import Criterion, Impurity, RowTest
 from ported.learner import pruners
 from ported.learner.settings import Settings
-from ported.threads import thread_count
-from ported.tree.arrays import LEFT, RIGHT, STOP, Tree
+from ported.model.arrays import LEFT, RIGHT, STOP, Tree
+from ported.model.columns import Column
+from ported.model.model import Model, shannon_bits
+from ported.tree.column_choice import ColumnChoice, all_columns, random_columns
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
 from ported.tree.hooks import Hooks
-from ported.tree.model import Column, Model, shannon_bits
 from ported.tree.row_splitter import RowSplitter
 from ported.tree.sample import Sample
-from ported.tree.score_splitter import ColumnChoice, ScoreSplitter, all_columns
-from ported.tree.words import rank_of
+from ported.tree.score_splitter import ScoreSplitter
 
 
 def fit_model(
@@ -111,16 +113,7 @@ def _sample(
 def _column_choice(settings: Settings, width: int) -> ColumnChoice | None:
     """Return what draws `max_features` of the columns that vary in each node."""
     wanted, generator = settings.columns_per_node(width), settings.generator
-    if wanted == width:
-        return None
-    chance = generator()
-
-    def draw(nodes: Frontier) -> Array:
-        varies = rank_of(nodes.words[:-1, nodes.starts] ^ nodes.words[:-1, nodes.stops - 1]).T != 0
-        lots = chance.random(varies.shape) - varies
-        return (lots <= np.partition(lots, wanted - 1)[:, wanted - 1 : wanted]) & varies
-
-    return draw
+    return None if wanted == width else random_columns(wanted, generator())
 
 
 def _impurity(criterion: Criterion, p: Array) -> Array:

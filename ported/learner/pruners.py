@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ported.checks import Array
-from ported.tree.arrays import Tree
+from ported._base.checks import Array
+from ported.model.arrays import Tree
 from ported.tree.hooks import Proposals
 from ported.tree.pruning import cheaper_as_leaves, chi_square, error_ceiling, from_the_leaves
 

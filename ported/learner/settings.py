@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array, number, one_of, real_array, whole_number
-from ported.criteria import Criterion, as_criterion
-from ported.errors import InputError
+from ported._base.checks import Array, number, one_of, real_array, whole_number
+from ported._base.errors import InputError
+from ported.criteria.shapes import Criterion, as_criterion
 
 DEFAULT_CONFIDENCE = {"pessimistic": 0.25, "chi2": 0.05}
 
@@ -86,7 +86,7 @@ class Settings:
             return None
         import pandas as pd
 
-        from ported.tree.frames import cost_matrix
+        from ported.model.frames import cost_matrix
 
         cost = self.cost
         if isinstance(cost, Mapping) and all(isinstance(row, Mapping) for row in cost.values()):

@@ -9,8 +9,8 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
+from ported._base.checks import Array, number, whole_number
 from ported.aib.engine import agglomerate
-from ported.checks import Array, number, whole_number
 from ported.sklearn.inputs import class_codes, refusing
 
 _NAMING_MEMBERS = 3

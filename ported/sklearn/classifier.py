@@ -10,14 +10,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Bunch, Tags
 from sklearn.utils.validation import check_is_fitted
 
-from ported.checks import Array
+from ported._base.checks import Array
+from ported._base.threads import thread_count
 from ported.learner.fitting import fit_model
 from ported.learner.settings import Settings
+from ported.model.model import Model
+from ported.model.routing import find_leaves
 from ported.sklearn.inputs import class_codes, prediction_matrix, target_name, training_matrix
-from ported.threads import thread_count
-from ported.tree.model import Model
 from ported.tree.pruning import weakest_links
-from ported.tree.routing import find_leaves
 
 
 class TreeClassifier(ClassifierMixin, BaseEstimator):
@@ -48,7 +48,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
     ----------
     classes_, n_classes_, n_features_in_, feature_names_in_, feature_importances_
         As in scikit-learn.
-    model_ : ported.tree.model.Model
+    model_ : ported.model.model.Model
         The tree as flat arrays, with its names.
     """
 

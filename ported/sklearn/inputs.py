@@ -9,9 +9,10 @@ import numpy as np
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
-from ported.checks import Array
-from ported.errors import InputError
-from ported.tree.model import Column, Model
+from ported._base.checks import Array
+from ported._base.errors import InputError
+from ported.model.columns import Column
+from ported.model.model import Model
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 _MOST_DENSE_CELLS = 1 << 31
@@ -35,7 +36,7 @@ def training_matrix(estimator: Any, X: Any) -> tuple[Array, tuple[Column, ...]]:
     names = getattr(estimator, "feature_names_in_", [f"x{i}" for i in range(values.shape[1])])
     if frame is None:
         return values, tuple(map(Column, names))
-    from ported.tree import frames
+    from ported.model import frames
 
     return frames.training_matrix(frame.set_axis(names, axis=1))
 
@@ -50,7 +51,7 @@ def prediction_matrix(estimator: Any, X: Any, model: Model) -> Array:
             validate_data(estimator, X if named else values, reset=False, skip_check_array=True)
     if frame is None:
         return values
-    from ported.tree import frames
+    from ported.model import frames
 
     return frames.matrix_for(model, frame.set_axis([c.name for c in model.columns], axis=1), "X")
 

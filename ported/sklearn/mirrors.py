@@ -10,17 +10,17 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ported.checks import Array
-from ported.errors import InputError
+from ported._base.checks import Array
+from ported._base.errors import InputError
 from ported.imbtree import ImbTreeEntropy
 from ported.imbtree.problem import DEFAULT_PARAMETER
 from ported.imbtree.r_text import collation_key
-from ported.imbtree.using import leaves_of
+from ported.imbtree.results import leaves_of
 from ported.irootlab import clssr_tree, irdata
 from ported.irootlab.tree import class_numbering, train_on_columns
+from ported.model.frames import level_codes
+from ported.model.model import Model
 from ported.sklearn.inputs import class_codes, prediction_matrix, target_name, training_matrix
-from ported.tree.frames import level_codes
-from ported.tree.model import Model
 
 
 class _MirrorClassifier(ClassifierMixin, BaseEstimator):

@@ -7,12 +7,12 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.tree._tree import NODE_DTYPE, TREE_UNDEFINED, Tree
 
-from ported.checks import Array, real_array
-from ported.errors import InputError
-from ported.tree.arrays import LEFT
-from ported.tree.frames import matrix_for
-from ported.tree.model import Model, as_model, shannon_bits
-from ported.tree.routing import find_leaves
+from ported._base.checks import Array, real_array
+from ported._base.errors import InputError
+from ported.model.arrays import LEFT
+from ported.model.frames import matrix_for
+from ported.model.model import Model, as_model, shannon_bits
+from ported.model.routing import find_leaves
 
 _NAMES = {"Shannon": "entropy", "entropy": "entropy", "gini": "gini"}
 

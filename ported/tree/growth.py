@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ported.checks import Array
-from ported.threads import Workers
-from ported.tree.arrays import LEAF, NO_RULE, Rules, Tree
+from ported._base.checks import Array
+from ported._base.threads import Workers
+from ported.model.arrays import LEAF, NO_RULE, Rules, Tree
+from ported.tree.dividing import divide
 from ported.tree.frontier import Frontier
 from ported.tree.hooks import Hooks, Proposals
-from ported.tree.routing import divide
 from ported.tree.sample import Sample
 from ported.tree.splits import Splits, Splitter
 
@@ -123,7 +123,7 @@ def _make_children(
     starts[1::2] += counts[:, 0]
     children = Frontier(
         nodes.sample,
-        nodes.words,
+        nodes.entries,
         nodes.workers,
         nodes.depth + 1,
         starts,

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pluggy
 
-from ported.checks import Array
-from ported.errors import InputError, PluginError
+from ported._base.checks import Array
+from ported._base.errors import InputError, PluginError
+from ported.model.arrays import Tree
 from ported.registry import Manager, registry
-from ported.tree.arrays import Tree
 from ported.tree.frontier import Frontier
 from ported.tree.splits import Splits
 

@@ -6,10 +6,10 @@ between its values at the two ends, and that bounds the score of every cut in be
 
 import numpy as np
 
-from ported.checks import Array
-from ported.compiled import subroutine
+from ported._base.checks import Array
+from ported._base.compiled import subroutine
+from ported.tree.presort import class_of, rank_of, row_of
 from ported.tree.terms import Curves, entropy_term
-from ported.tree.words import class_of, rank_of, row_of
 
 Goal = tuple[float, float, float]
 """The most that a bound may be; the factor of the sides' size terms; and the terms' grid."""
@@ -43,7 +43,7 @@ def leap(
     longest = (1 << bits) - 1 if is_packed else end
     while length >= stride and at < end:
         length = min(length, end - at, longest)
-        if is_packed:  # All the counts share one word, so that the loop is vectorised.
+        if is_packed:  # All the counts share one entry, so that the loop is vectorised.
             counts = 0
             for i in range(np.uint64(at), np.uint64(at + length)):
                 counts += 1 << (bits * class_of(cells[i]))
@@ -96,7 +96,7 @@ def _shannon_bound(
 
 @subroutine
 def _gini_bound(left: Array, ahead: Array, totals: Array) -> float:
-    """Bound the gain in Gini's burden: sum(d²)·(1/M_left + 1/M_right).
+    """Bound the gain in Gini's weighted impurity: sum(d²)·(1/M_left + 1/M_right).
 
     A class's d is its mass on the left less its due share. It is greatest if all that class's rows
     come first in the stretch, and least if they come last.

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ported.checks import Array
-from ported.compiled import kernel
-from ported.tree.arrays import LEFT, RIGHT, Rules
+from ported._base.checks import Array
+from ported._base.compiled import kernel
+from ported.model.arrays import LEFT, RIGHT, Rules
 from ported.tree.frontier import Frontier
-from ported.tree.weighing import Weighed
-from ported.tree.words import MAX_ROWS, class_of, gather_runs, rank_of, row_of
+from ported.tree.presort import MAX_ROWS, class_of, gather_runs, rank_of, row_of
+from ported.tree.weighing import NodeWeights
 
 LevelKeys = Callable[[Array, Array, Array], Array]
 """Gives keys to sort levels by. It takes their class masses, a row per level of each node; the
@@ -21,9 +21,9 @@ _TABLE_CELLS = 1 << 21
 _POWER_ITERATIONS = 24
 
 
-def line_up_levels(nodes: Frontier, columns: Array, weighed: Weighed, keys: LevelKeys) -> None:
+def line_up_levels(nodes: Frontier, columns: Array, weighed: NodeWeights, keys: LevelKeys) -> None:
     """Reorder the levels of these columns in every node by their keys, ties by their codes."""
-    cells, class_count = nodes.words.ravel(), nodes.sample.class_count
+    cells, class_count = nodes.entries.ravel(), nodes.sample.class_count
     node, column = np.tile(np.arange(len(nodes)), len(columns)), columns.repeat(len(nodes))
     starts, stops = nodes.stretches(node, column)
 
@@ -47,7 +47,7 @@ def with_level_sets(rules: Rules, nodes: Frontier, cuts: Array) -> Rules:
         return rules
     index = np.flatnonzero(nodes.sample.is_categorical[cuts[1]])
     node, column, size = cuts[:, index]
-    cells, (starts, stops) = nodes.words.ravel(), nodes.stretches(node, column)
+    cells, (starts, stops) = nodes.entries.ravel(), nodes.stretches(node, column)
     bounds, run_starts, _ = _runs(cells, starts, stops)
     owner = np.arange(len(index)).repeat(np.diff(bounds))
     codes = nodes.sample.X[row_of(cells[run_starts]), column[owner]]

@@ -5,9 +5,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ported.arithmetic import ordered_sum
-from ported.checks import Array
-from ported.tree.arrays import Tree
+from ported._base.arithmetic import ordered_sum
+from ported._base.checks import Array
+from ported.model.arrays import Tree
 
 
 def chi_square(left: Array, right: Array, total: Array) -> Array:

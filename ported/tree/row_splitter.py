@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array
-from ported.criteria import NoSplit, RowTest
-from ported.errors import InputError
-from ported.tree.arrays import LEFT, RIGHT, STOP, Rules
+from ported._base.checks import Array
+from ported._base.errors import InputError
+from ported.criteria.shapes import NoSplit, RowTest
+from ported.model.arrays import LEFT, RIGHT, STOP, Rules
+from ported.tree.column_choice import ColumnChoice
 from ported.tree.frontier import Frontier
 from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
+from ported.tree.presort import rank_of, row_of
 from ported.tree.sample import Sample
-from ported.tree.score_splitter import ColumnChoice
 from ported.tree.splits import Splits
-from ported.tree.weighing import Scales
-from ported.tree.words import rank_of, row_of
+from ported.tree.weighing import RowWeights
 
 
 class RowSplitter:
@@ -29,7 +29,7 @@ class RowSplitter:
     ) -> None:
         self._test = test
         self._choose_columns = choose_columns
-        self._scales = Scales(sample.weights, len(sample.X))
+        self._scales = RowWeights(sample.weights, len(sample.X))
         if not (self._scales.is_whole or test.takes_weights):
             raise InputError(
                 f"criterion {test.name!r} has no argument `weights`, so weights must be whole"
@@ -100,9 +100,9 @@ def _write_level_places(X: Array, rows: Array, nodes: Frontier, node: int) -> No
     if len(nodes.sample.categorical):
         by_row = np.argsort(rows)
         for column in nodes.sample.categorical:
-            words = nodes.words[column, nodes.starts[node] : nodes.stops[node]]
-            places = np.concatenate([[0], np.cumsum(np.diff(rank_of(words)) != 0)])
-            X[by_row, column] = places[np.argsort(row_of(words))]
+            entries = nodes.entries[column, nodes.starts[node] : nodes.stops[node]]
+            places = np.concatenate([[0], np.cumsum(np.diff(rank_of(entries)) != 0)])
+            X[by_row, column] = places[np.argsort(row_of(entries))]
 
 
 def _fill_gaps(X: Array, weights: Array | None) -> dict[int, float]:

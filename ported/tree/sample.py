@@ -5,22 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ported.checks import Array
-from ported.errors import InputError
-from ported.tree.words import MAX_CLASSES, MAX_ROWS
-
-
-def kernel_matrix(X: Array) -> Array:
-    """Return a read-only view in one of the few layouts that kernels are compiled for."""
-    if not (X.flags.c_contiguous or X.flags.f_contiguous) or not X.flags.aligned:
-        X = X.copy()
-    view = X.view(np.ndarray)
-    view.flags.writeable = False
-    return view
+from ported._base.checks import Array
+from ported._base.compiled import kernel_matrix
+from ported._base.errors import InputError
+from ported.tree.presort import MAX_CLASSES, MAX_ROWS
 
 
 def check_size(row_count: int, class_count: int) -> None:
-    """Refuse what does not fit in a word."""
+    """Refuse what does not fit in an entry."""
     if row_count > MAX_ROWS:
         raise InputError(f"the data has {row_count:,} rows; the limit is {MAX_ROWS:,}")
     if class_count > MAX_CLASSES:

@@ -5,33 +5,24 @@ threshold, then sending missing values right.
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from ported.checks import Array
-from ported.compiled import kernel
-from ported.criteria import Score, ShannonForm, SplitScore
-from ported.tree.arrays import LEFT, RIGHT, STOP, Rules
+from ported._base.checks import Array
+from ported._base.compiled import kernel
+from ported.criteria.forms import ShannonForm
+from ported.criteria.shapes import Score, SplitScore
+from ported.model.arrays import LEFT, RIGHT, STOP, Rules
+from ported.tree.column_choice import ColumnChoice, all_columns
 from ported.tree.frontier import Frontier
 from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
+from ported.tree.presort import gather_runs, is_missing, missing_starts, row_of
 from ported.tree.sample import Sample
-from ported.tree.screen import Contest
+from ported.tree.screen import Objective
 from ported.tree.search import Search, first_best, group_starts
 from ported.tree.splits import Splits
-from ported.tree.words import gather_runs, is_missing, missing_starts, row_of
-
-ColumnChoice = Callable[[Frontier], Array]
-"""Which columns each node may use: booleans, nodes by columns."""
 
 _IGNORED_BITS = 12
-
-
-def all_columns(nodes: Frontier) -> Array:
-    """Let every node use every column."""
-    usable = np.empty((len(nodes), nodes.sample.X.shape[1]), bool)
-    usable.fill(True)
-    return usable
 
 
 class ScoreSplitter:
@@ -51,7 +42,7 @@ class ScoreSplitter:
             min_rows, min_mass = max(min_rows, math.ceil(min_mass)), 0.0
         self._score = score
         self._search = Search(sample, score)
-        self._contest = Contest(min_rows, min_mass=min_mass)
+        self._objective = Objective(min_rows, min_mass=min_mass)
         self._choose_columns = choose_columns
         self._columns_with_gaps: Array | None = None
         screen = self._search.screen
@@ -68,10 +59,10 @@ class ScoreSplitter:
     def _splits(self, nodes: Frontier, per_column: bool) -> Splits:
         sample, usable = nodes.sample, self._choose_columns(nodes)
         if self._columns_with_gaps is None:  # This is the root, whose missing values are last.
-            gaps = is_missing(nodes.words[:-1, -1]) & ~sample.is_categorical
+            gaps = is_missing(nodes.entries[:-1, -1]) & ~sample.is_categorical
             self._columns_with_gaps = gaps.nonzero()[0]
         if len(sample.categorical):
-            weighed = self._search.scales.weigh(nodes)
+            weighed = self._search.row_weights.weigh(nodes)
             line_up_levels(nodes, sample.categorical, weighed, principal_keys)
         cuts, scores = self._best_cuts(nodes, usable, per_column)
         rules = with_level_sets(_rules(nodes, cuts, missing_first=False), nodes, cuts)
@@ -89,9 +80,9 @@ class ScoreSplitter:
     ) -> tuple[Array, Array, Rules]:
         """Search again, with the missing values moved to the start of their columns."""
         has_gaps = np.zeros_like(usable)
-        has_gaps[:, columns] = is_missing(nodes.words[columns, nodes.stops[:, None] - 1])
+        has_gaps[:, columns] = is_missing(nodes.entries[columns, nodes.stops[:, None] - 1])
         has_gaps &= usable
-        cells, (starts, stops) = nodes.words.ravel(), nodes.stretches(*has_gaps.nonzero())
+        cells, (starts, stops) = nodes.entries.ravel(), nodes.stretches(*has_gaps.nonzero())
         middles, spare = missing_starts(cells, starts, stops), np.empty(nodes.count.max(), np.int64)
 
         def rotate(firsts: Array) -> None:
@@ -108,19 +99,21 @@ class ScoreSplitter:
 
     def _best_cuts(self, nodes: Frontier, usable: Array, per_column: bool) -> tuple[Array, Array]:
         if self._decider is not None:
-            cuts, scores = self._decider.contenders(nodes, usable, self._contest, per_column, True)
+            cuts, scores = self._decider.contenders(
+                nodes, usable, self._objective, per_column, True
+            )
             best = group_starts(cuts, per_column)
             return cuts.take(best, axis=1), scores[best]
 
         def judge(cuts: Array, left: Array, right: Array) -> tuple[Array, Array]:
-            if least := self._contest.min_mass:
+            if least := self._objective.min_mass:
                 heavy = np.minimum(left.sum(axis=1), right.sum(axis=1)) >= least
                 cuts, left, right = cuts[:, heavy], left[heavy], right[heavy]
             scores = _blunted(self._exact_scores(left, right)) if len(left) else np.empty(0)
             best = _first_best(cuts, scores, per_column=True)
             return cuts[:, best], scores[None, best]
 
-        cuts, (scores,) = self._search.run(nodes, usable, self._contest, judge, per_column)
+        cuts, (scores,) = self._search.run(nodes, usable, self._objective, judge, per_column)
         best = _first_best(cuts, scores, per_column)
         best = best[scores[best] > -np.inf]
         return cuts[:, best], scores[best]
@@ -156,7 +149,7 @@ def _first_best(cuts: Array, scores: Array, per_column: bool) -> Array:
 def _rules(nodes: Frontier, cuts: Array, missing_first: bool) -> Rules:
     count = cuts.shape[1]
     threshold, missing = np.empty(count), np.empty(count, np.int8)
-    given = (nodes.sample.X, nodes.sample.is_categorical, nodes.words, nodes.starts, nodes.stops)
+    given = (nodes.sample.X, nodes.sample.is_categorical, nodes.entries, nodes.starts, nodes.stops)
     _place_thresholds(*given, np.ascontiguousarray(cuts), missing_first, threshold, missing)
     return Rules(cuts[1], threshold, missing, np.zeros(count, np.int64))
 
@@ -165,7 +158,7 @@ def _rules(nodes: Frontier, cuts: Array, missing_first: bool) -> Rules:
 def _place_thresholds(
     X: Array,
     is_categorical: Array,
-    words: Array,
+    entries: Array,
     starts: Array,
     stops: Array,
     cuts: Array,
@@ -177,10 +170,10 @@ def _place_thresholds(
     for cut in range(cuts.shape[1]):
         node, column = cuts[0, cut], cuts[1, cut]
         place = starts[node] + cuts[2, cut]
-        below = np.float64(X[row_of(words[column, place - 1]), column])
-        above = np.float64(X[row_of(words[column, place]), column])
+        below = np.float64(X[row_of(entries[column, place - 1]), column])
+        above = np.float64(X[row_of(entries[column, place]), column])
         middle = below / 2 + above / 2
         # Between adjacent doubles the middle can round up; beside an infinity it is of no use.
         threshold[cut] = middle if below <= middle < above else below if above == above else np.inf
-        seen = is_missing(words[column, stops[node] - 1]) and not is_categorical[column]
+        seen = is_missing(entries[column, stops[node] - 1]) and not is_categorical[column]
         missing[cut] = LEFT if missing_first else RIGHT if seen else STOP

@@ -5,9 +5,9 @@ The margins, for a node of mass M among k classes:
 - Terms m·ln m are rounded to a grid of 2^-50 of the largest. Their sums are then exact, and a
   score, which has 2k + 2 terms, is within 2k + 2 steps of the grid.
 - Any other rounding (running sums, weights made whole, the exact formula's own) changes a mass or
-  a sum by less than `blur` of itself. It is 2^-46·(r + 256)·ln(r + 2), where r is the total
+  a sum by less than `rounding` of itself. It is 2^-46·(r + 256)·ln(r + 2), where r is the total
   weight over the lightest, and so at least the number of terms in any sum. That moves a score by
-  at most M·blur times the impurity's size and slope.
+  at most M·rounding times the impurity's size and slope.
 - A function of a power sum is interpolated. For a convex or concave one, the error in a cell is
   at most twice that at its middle.
 """
@@ -17,20 +17,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ported.checks import Array
-from ported.criteria import PowerForm, ShannonForm
+from ported._base.checks import Array
+from ported.criteria.forms import PowerForm, ShannonForm
 from ported.tree.frontier import Frontier
 from ported.tree.sweep import sweep
 from ported.tree.terms import Curves, gini_scale, interpolate, tabulate
-from ported.tree.weighing import Scales, Weighed
+from ported.tree.weighing import NodeWeights, RowWeights
 
 _LARGEST_EXPONENT = 16  # Beyond it, powers of 52-bit masses overflow.
-_LARGEST_BLUR = 1e-4
+_LARGEST_ROUNDING = 1e-4
 _LARGEST_TABLE = 1 << 23
 
 
 @dataclass(frozen=True, slots=True)
-class Contest:
+class Objective:
     """What cuts compete on, beside the children's impurity."""
 
     min_rows: int = 1
@@ -46,23 +46,26 @@ class Screen:
     """The tables and margins for one criterion and one fit."""
 
     form: ShannonForm | PowerForm
-    scales: Scales
+    row_weights: RowWeights
     table: Array | None
     curves: Curves | None
     gini_scale: float
-    blur: float
+    rounding: float
     slack: float
     """The margin per unit of mass, the grid and the parent aside."""
 
     @staticmethod
     def make(
-        form: ShannonForm | PowerForm | None, scales: Scales, row_count: int, class_count: int
+        form: ShannonForm | PowerForm | None,
+        row_weights: RowWeights,
+        row_count: int,
+        class_count: int,
     ) -> "Screen | None":
         """Return the screen, or None if this form cannot be screened with."""
-        if form is None or scales.lightest <= 0:
+        if form is None or row_weights.lightest <= 0:
             return None
-        spread = scales.total / scales.lightest
-        blur = 2.0**-46 * (spread + 256) * math.log(spread + 2)
+        spread = row_weights.total / row_weights.lightest
+        rounding = 2.0**-46 * (spread + 256) * math.log(spread + 2)
         exponents: tuple[float, ...] = ()
         curves, sensitivity, error = None, 2 + 2 * math.log(class_count), 0.0
         if isinstance(form, PowerForm):
@@ -73,21 +76,25 @@ class Screen:
             if not math.isfinite(sensitivity + error):
                 return None
         table = None
-        if scales.is_whole and scales.total <= max(row_count, min(32 * row_count, _LARGEST_TABLE)):
-            table = tabulate(int(scales.total), exponents)
+        if row_weights.is_whole and row_weights.total <= max(
+            row_count, min(32 * row_count, _LARGEST_TABLE)
+        ):
+            table = tabulate(int(row_weights.total), exponents)
         scale = gini_scale(form) if isinstance(form, PowerForm) else 0.0
-        return Screen(form, scales, table, curves, scale, blur, error + blur * sensitivity)
+        return Screen(
+            form, row_weights, table, curves, scale, rounding, error + rounding * sensitivity
+        )
 
-    def can_bound(self, contest: Contest) -> bool:
+    def can_bound(self, objective: Objective) -> bool:
         """Tell whether the margins hold, so that exact scoring may skip what is screened out."""
-        sane = contest.parents is None or bool((np.abs(contest.parents) < 1e100).all())
-        return sane and self.blur <= _LARGEST_BLUR
+        sane = objective.parents is None or bool((np.abs(objective.parents) < 1e100).all())
+        return sane and self.rounding <= _LARGEST_ROUNDING
 
     def contenders(
         self,
         nodes: Frontier,
         usable: Array,
-        contest: Contest,
+        objective: Objective,
         per_column: bool = False,
         decide: bool = False,
     ) -> tuple[Array, Array]:
@@ -97,16 +104,16 @@ class Screen:
         margin is only Shannon's grid, and cuts that tie with an earlier one may be left out: the
         first contender is the winner.
         """
-        weighed = self.scales.weigh(nodes)
-        stretches = (nodes.words, nodes.starts, nodes.stops, usable)
+        weighed = self.row_weights.weigh(nodes)
+        stretches = (nodes.entries, nodes.starts, nodes.stops, usable)
         masses = (weighed.weights, weighed.totals, weighed.units)
-        given = (*stretches, *masses, contest.min_rows, contest.min_mass)
+        given = (*stretches, *masses, objective.min_rows, objective.min_mass)
         scoring = (self.table, self.curves, self.gini_scale)
-        rivalry = (self._parents(weighed, contest), contest.label_scale)
-        margins = (0.0, 0.0) if decide else (self.slack, self.blur)
+        rivalry = (self._parents(weighed, objective), objective.label_scale)
+        margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
 
         def run(part: range) -> tuple[Array, Array, Array]:
-            room = 4 * len(nodes) + 256 + nodes.words.shape[1] // 128
+            room = 4 * len(nodes) + 256 + nodes.entries.shape[1] // 128
             floors, count = np.empty(len(nodes)), -1
             while count < 0:
                 room *= 4
@@ -118,17 +125,17 @@ class Screen:
             parts = [range(c, c + 1) for c in np.flatnonzero(usable.any(axis=0)).tolist()]
             return _merge([run(part) for part in parts], per_column)
         effort = (1 if self.table is not None else 4) * (1 if self.curves is None else 4)
-        results = nodes.workers.map(run, nodes.column_shares(effort))
+        results = nodes.workers.map(run, nodes.column_parts(effort))
         return results[0][:2] if len(results) == 1 else _merge(results, per_column)
 
-    def _parents(self, weighed: Weighed, contest: Contest) -> Array | None:
+    def _parents(self, weighed: NodeWeights, objective: Objective) -> Array | None:
         """Return the parents' impurities in the sweep's units, which for Shannon are nats."""
         if isinstance(self.form, PowerForm):
-            return contest.parents
+            return objective.parents
         if self.form.ratio:
             p = weighed.totals / weighed.totals.sum(axis=1, keepdims=True)
             return -(p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
-        return None if contest.parents is None else contest.parents * math.log(2)
+        return None if objective.parents is None else objective.parents * math.log(2)
 
 
 def _merge(found: list[tuple[Array, Array, Array]], per_column: bool) -> tuple[Array, Array]:

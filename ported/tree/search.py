@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ported.checks import Array
-from ported.compiled import kernel
-from ported.criteria import Score
+from ported._base.checks import Array
+from ported._base.compiled import kernel
+from ported.criteria.shapes import Score
 from ported.tree.frontier import Frontier
+from ported.tree.presort import class_of, rank_of, row_of
 from ported.tree.sample import Sample
-from ported.tree.screen import Contest, Screen
-from ported.tree.weighing import Scales, Weighed
-from ported.tree.words import class_of, rank_of, row_of
+from ported.tree.screen import Objective, Screen
+from ported.tree.weighing import NodeWeights, RowWeights
 
 Judge = Callable[[Array, Array, Array], tuple[Array, Array]]
 """From cuts and their sides' class masses, to the cuts worth keeping and lines of their scores."""
@@ -28,17 +28,17 @@ class Search:
     def __init__(self, sample: Sample, score: Score, class_scale: Array | None = None) -> None:
         """`class_scale` multiplies each class's mass; the sample then has no weights."""
         row_count = len(sample.X)
-        self.scales = scales = Scales(sample.weights, row_count)
+        self.row_weights = row_weights = RowWeights(sample.weights, row_count)
         self._class_scale = class_scale
         if class_scale is not None:
-            scales = Scales(class_scale[sample.classes], row_count)
-        self.screen = Screen.make(score.screen_form(), scales, row_count, sample.class_count)
+            row_weights = RowWeights(class_scale[sample.classes], row_count)
+        self.screen = Screen.make(score.screen_form(), row_weights, row_count, sample.class_count)
 
     def run(
         self,
         nodes: Frontier,
         usable: Array,
-        contest: Contest,
+        objective: Objective,
         judge: Judge,
         per_column: bool = False,
         screened: bool = True,
@@ -47,17 +47,17 @@ class Search:
 
         `usable` is nodes by columns. The result is sorted by node, column and size.
         """
-        weighed = self.scales.weigh(nodes)
+        weighed = self.row_weights.weigh(nodes)
 
         def judged(cuts: Array) -> list[tuple[Array, Array]]:
             return [judge(*batch) for batch in self._batches(nodes, weighed, cuts)]
 
-        if screened and self.screen is not None and self.screen.can_bound(contest):
-            kept = judged(self.screen.contenders(nodes, usable, contest, per_column)[0])
+        if screened and self.screen is not None and self.screen.can_bound(objective):
+            kept = judged(self.screen.contenders(nodes, usable, objective, per_column)[0])
         else:
             rows, width = int(nodes.count.sum()), usable.shape[1]
             step = max(1, _MASSES_PER_BATCH // rows)
-            listing = (nodes.words, nodes.starts, nodes.stops, usable, contest.min_rows, rows)
+            listing = (nodes.entries, nodes.starts, nodes.stops, usable, objective.min_rows, rows)
             groups = nodes.workers.map(
                 lambda first: judged(_list_cuts(*listing, first, min(first + step, width))),
                 range(0, width, step),
@@ -70,13 +70,13 @@ class Search:
         return cuts[:, order], scores[:, order]
 
     def _batches(
-        self, nodes: Frontier, weighed: Weighed, cuts: Array
+        self, nodes: Frontier, weighed: NodeWeights, cuts: Array
     ) -> Iterator[tuple[Array, Array, Array]]:
         """Yield cuts with the masses of their sides, cuts by classes; at least one batch."""
         class_count = nodes.sample.class_count
         step = max(1024, _MASSES_PER_BATCH // class_count)
         reached, running = np.full(3, -1), np.zeros(class_count, np.int64)
-        given = (nodes.words, nodes.starts, weighed.weights, weighed.totals, weighed.units)
+        given = (nodes.entries, nodes.starts, weighed.weights, weighed.totals, weighed.units)
         for first in range(0, max(cuts.shape[1], 1), step):
             batch = np.ascontiguousarray(cuts[:, first : first + step])
             # Each class is contiguous, which makes sums over classes quick.
@@ -113,7 +113,7 @@ def first_best(starts: Array, scores: Array, penalties: Array) -> Array:
 
 @kernel
 def _list_cuts(
-    words: Array,
+    entries: Array,
     starts: Array,
     stops: Array,
     usable: Array,
@@ -127,7 +127,7 @@ def _list_cuts(
     for node in range(len(starts)):
         for column in range(first, last):
             if usable[node, column]:
-                cells = words[column, starts[node] : stops[node]]
+                cells = entries[column, starts[node] : stops[node]]
                 for size in range(min_rows, len(cells) - min_rows + 1):
                     cuts[0, count], cuts[1, count], cuts[2, count] = node, column, size
                     count += np.uint64(rank_of(cells[size - 1] ^ cells[size]) != 0)
@@ -136,7 +136,7 @@ def _list_cuts(
 
 @kernel
 def _side_masses(
-    words: Array,
+    entries: Array,
     starts: Array,
     weights: Array | None,
     totals: Array,
@@ -155,8 +155,8 @@ def _side_masses(
                 running[j] = 0
         at, line = np.uint64(node), np.uint64(column)
         for i in range(np.uint64(starts[at] + size), np.uint64(starts[at] + cuts[2, cut])):
-            word = words[line, i]
-            running[class_of(word)] += 1 if weights is None else weights[row_of(word)]
+            entry = entries[line, i]
+            running[class_of(entry)] += 1 if weights is None else weights[row_of(entry)]
         size, unit = cuts[2, cut], 1.0 if units is None else units[at]
         for j in range(len(running)):
             sides[0, j, cut] = running[j] * unit

@@ -7,8 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
-from ported.checks import Array
-from ported.tree.arrays import Rules
+from ported._base.checks import Array
+from ported.model.arrays import Rules
 from ported.tree.frontier import Frontier
 
 

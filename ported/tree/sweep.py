@@ -1,17 +1,17 @@
 """The screening kernel: one pass over each sorted column keeps the cuts that could be best.
 
-A cut's quick score is minus the children's burdens, a burden being impurity times mass; or, given
+A cut's quick score is minus the children's impurities, each times its mass; or, given
 the parent's impurity, the gain over the split's own entropy. Arguments that are None are compiled
 away, so the common case pays for none of the others.
 """
 
 import numpy as np
 
-from ported.checks import Array
-from ported.compiled import kernel, subroutine
+from ported._base.checks import Array
+from ported._base.compiled import kernel, subroutine
 from ported.tree.leaps import leap, shortest_leap
-from ported.tree.terms import Curves, burden, entropy_term, grid_for, power_term
-from ported.tree.words import class_of, rank_of, row_of
+from ported.tree.presort import class_of, rank_of, row_of
+from ported.tree.terms import Curves, entropy_term, grid_for, power_term, weighted_impurity
 
 _SAME_LABELS, _UNSURE_LABELS, _DIFFERENT_LABELS = 0, 1, 2
 
@@ -21,7 +21,7 @@ _Sums = tuple[float, float, float]
 
 @kernel
 def sweep(
-    words: Array,
+    entries: Array,
     starts: Array,
     stops: Array,
     usable: Array,
@@ -36,7 +36,7 @@ def sweep(
     parents: Array | None,
     label_scale: Array | None,
     slack: float,
-    blur: float,
+    rounding: float,
     first: int,
     last: int,
     cuts: Array,
@@ -46,7 +46,7 @@ def sweep(
     """List as (node, column, rows on the left) the cuts whose ceiling reaches their node's floor.
 
     A ceiling is a quick score plus its margin, and a floor the best score minus its margin; both
-    are per unit of mass. `slack` and `blur` widen the margin for an exact score to follow. If they
+    are per unit of mass. `slack` and `rounding` widen the margin for an exact score. If they
     are 0, none does, and a cut that only ties an earlier one is left out. Returns the number of
     cuts, or -1 if `cuts` is too short. `gini_scale` is 0 unless the impurity is that times Gini's.
     """
@@ -63,16 +63,16 @@ def sweep(
             own[j], mass = totals[node, j], mass + totals[node, j]
         if curves is not None:
             sums = _power_sums(0, own, own, terms, table, curves)
-            unsplit = burden(sums[0], mass, 0, table, curves)
+            unsplit = weighted_impurity(sums[0], mass, 0, table, curves)
         grid = grid_for(mass if table is None else table.shape[1])
         whole_term, gained = entropy_term(mass, table, grid), 0.0
         if parents is not None:
             gained = parents[node] * mass
-        margin = grid * 2.0**-52 * (2 * class_count + 2) + slack * mass + blur * abs(gained)
+        margin = grid * 2.0**-52 * (2 * class_count + 2) + slack * mass + rounding * abs(gained)
         floor = bar = -np.inf
         node_first = count
         for column in range(np.uint64(first), np.uint64(last)):
-            cells = words[column]
+            cells = entries[column]
             if not usable[node, column] or rank_of(cells[start] ^ cells[stop - 1]) == 0:
                 continue
             for j in range(class_count):
@@ -102,8 +102,8 @@ def sweep(
                         others = _power_sums(1, left, own, terms, table, curves)
 
                 for i in range(np.uint64(at), np.uint64(until)):
-                    word, j = cells[i], class_of(cells[i])
-                    weight = 1 if weights is None else weights[row_of(word)]
+                    entry, j = cells[i], class_of(cells[i])
+                    weight = 1 if weights is None else weights[row_of(entry)]
                     moved, left_mass = left[j] + weight, left_mass + weight
                     left[j], remaining = moved, own[j] - moved
                     if curves is None:
@@ -121,7 +121,7 @@ def sweep(
                             )
                             if others[1] < others[2]:
                                 others = _power_sums(1, left, own, terms, table, curves)
-                    if rank_of(word ^ cells[i + np.uint64(1)]) == 0:
+                    if rank_of(entry ^ cells[i + np.uint64(1)]) == 0:
                         continue
 
                     right_mass, size_terms = mass - left_mass, 0.0
@@ -130,11 +130,11 @@ def sweep(
                         size_terms += entropy_term(right_mass, table, grid)
                     score, divisor = class_sum - size_terms, 1.0
                     if curves is not None:
-                        score = -burden(sums[0], left_mass, 0, table, curves)
-                        score -= burden(sums[1], right_mass, 0, table, curves)
+                        score = -weighted_impurity(sums[0], left_mass, 0, table, curves)
+                        score -= weighted_impurity(sums[1], right_mass, 0, table, curves)
                         if is_double:
-                            score -= burden(others[0], left_mass, 1, table, curves)
-                            score -= burden(others[1], right_mass, 1, table, curves)
+                            score -= weighted_impurity(others[0], left_mass, 1, table, curves)
+                            score -= weighted_impurity(others[1], right_mass, 1, table, curves)
                     if parents is not None:
                         score, divisor = score + gained, whole_term - size_terms
                     size = np.int64(i) + 1 - start
@@ -145,7 +145,7 @@ def sweep(
 
                     verdict = _DIFFERENT_LABELS
                     if label_scale is not None:
-                        verdict = _compare_labels(left, own, label_scale, 4 * blur)
+                        verdict = _compare_labels(left, own, label_scale, 4 * rounding)
                     if verdict == _SAME_LABELS:
                         continue
                     if count == len(ceilings):
@@ -157,7 +157,7 @@ def sweep(
                     count += 1
                     if verdict == _DIFFERENT_LABELS:
                         floor = max(floor, (score - margin) / divisor)
-                        bar = floor if blur else (score + margin) / divisor
+                        bar = floor if rounding else (score + margin) / divisor
                 at = until
         floors[node] = floor / mass
         count = _drop_below(floors[node], node_first, count, cuts, ceilings)
@@ -197,7 +197,7 @@ def _moved_sums(
 
 
 @subroutine
-def _compare_labels(left: Array, totals: Array, scale: Array, blur: float) -> int:
+def _compare_labels(left: Array, totals: Array, scale: Array, rounding: float) -> int:
     """Tell whether the sides' labels differ, or whether only exact arithmetic can say."""
     left_top = left_next = right_top = right_next = 0.0
     left_label = right_label = 0
@@ -209,7 +209,7 @@ def _compare_labels(left: Array, totals: Array, scale: Array, blur: float) -> in
             left_top, left_label = on_left, j
         if on_right > right_top:
             right_top, right_label = on_right, j
-    if left_next >= left_top * (1 - blur) or right_next >= right_top * (1 - blur):
+    if left_next >= left_top * (1 - rounding) or right_next >= right_top * (1 - rounding):
         return _UNSURE_LABELS
     return _SAME_LABELS if left_label == right_label else _DIFFERENT_LABELS
 

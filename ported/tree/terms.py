@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ported.checks import Array
-from ported.compiled import kernel, subroutine
-from ported.criteria import PowerForm
+from ported._base.checks import Array
+from ported._base.compiled import kernel, subroutine
+from ported.criteria.forms import PowerForm
 
 Curves = tuple[tuple[tuple[float, int, int], ...], Array]
 """Each power sum's exponent, and the shift and offset that find its cell; and each cell's line."""
@@ -36,7 +36,9 @@ def power_term(mass: int, part: int, table: Array | None, curves: Curves) -> flo
 
 
 @subroutine
-def burden(term_sum: float, mass: int, part: int, table: Array | None, curves: Curves) -> float:
+def weighted_impurity(
+    term_sum: float, mass: int, part: int, table: Array | None, curves: Curves
+) -> float:
     """Return what one power adds to a side's impurity, times its mass."""
     (_, shift, offset), lines = curves[0][part], curves[1]
     power_sum = term_sum / power_term(mass, part, table, curves)

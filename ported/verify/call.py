@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 
 if TYPE_CHECKING:
     from numpy.random import Generator

@@ -1,27 +1,19 @@
 """Fixture files: finding them, checking their form, and the cases that they hold."""
 
-import json
 import os
-import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jsonschema import Draft202012Validator, ValidationError
-from jsonschema.exceptions import best_match
-
-from ported.errors import InputError, unknown_name
+from ported._base import bundled
+from ported._base.bundled import BUNDLED
+from ported._base.errors import InputError, unknown_name
 from ported.registry import registry
 from ported.verify import plain_yaml
 from ported.verify.call import Answer, Args, FixtureCall, FixtureError
 
-# Inside the package once it is installed, and beside it in a checkout.
-BUNDLED = Path(__file__).parents[1] / "conformance"
-if not BUNDLED.is_dir():
-    BUNDLED = Path(__file__).parents[2] / "conformance"
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 256 * 2**20
 
@@ -104,22 +96,12 @@ def read_fixture(path: str | os.PathLike[str]) -> dict[str, Any]:
     return document
 
 
-@cache
-def _validator(schema: str, part: str | None) -> Draft202012Validator:
-    whole = json.loads((BUNDLED / f"{schema}.schema.json").read_bytes())
-    return Draft202012Validator(whole["$defs"][part] if part else whole)
-
-
 def validate(document: Any, schema: str, part: str | None = None) -> None:
-    """Refuse a document that breaks a bundled schema, or one of its parts, naming the place."""
-    first = next(_validator(schema, part).iter_errors(document), None)
-    if first is not None:
-        error: ValidationError = best_match([first])
-        message = error.message.replace(repr(error.instance), reprlib.repr(error.instance))
-        if error.validator in ("not", "anyOf", "oneOf") and isinstance(error.schema, dict):
-            message = error.schema.get("description", message)
-        place = error.json_path.removeprefix("$").removeprefix(".") or f"not a {part or schema}"
-        raise FixtureError(f"{place}: {message[:300]}")
+    """Refuse a fixture that breaks its schema, or one of its parts."""
+    try:
+        bundled.validate(document, schema, part)
+    except InputError as error:
+        raise FixtureError(str(error)) from None
 
 
 def cases_of(document: dict[str, Any], file: str) -> list[Case]:

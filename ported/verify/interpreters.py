@@ -20,8 +20,8 @@ from typing import Any
 
 import numpy as np
 
-from ported.errors import InputError
-from ported.progress import progress_bar
+from ported._base.errors import InputError
+from ported._base.progress import progress_bar
 from ported.verify import plain_yaml
 from ported.verify.call import Answer, Args, FixtureCall, Original
 from ported.verify.fixtures import BUNDLED

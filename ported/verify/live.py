@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 from ported.registry import registry
 from ported.verify.call import Args, FixtureCall
 from ported.verify.compare import plain

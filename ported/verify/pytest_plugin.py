@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 
 if TYPE_CHECKING:
     from ported.verify.fixtures import Case

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ported.errors import InputError
+from ported._base.errors import InputError
 from ported.files.atomic import write_whole
 from ported.verify import plain_yaml
 from ported.verify.call import Answer, FixtureError, refused

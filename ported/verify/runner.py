@@ -8,7 +8,7 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from ported.errors import InputError, PluginError
+from ported._base.errors import InputError, PluginError
 from ported.verify.call import Answer, Args, Explanation, FixtureCall, FixtureError
 from ported.verify.compare import Difference, compare, plain
 from ported.verify.fixtures import Case

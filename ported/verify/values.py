@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ported.checks import Array
+from ported._base.checks import Array
 from ported.verify.call import FixtureError
 
 if TYPE_CHECKING:

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array, whole_number
-from ported.tree.model import Model, as_model
+from ported._base.checks import Array, whole_number
+from ported._base.figures import Picture, literal_text
+from ported._base.text import counted, percent
+from ported.model.model import Model, as_model
 from ported.views import wording
-from ported.views.figures import Picture, literal_text
 
 # isort: split
 from matplotlib import colormaps
@@ -137,10 +138,10 @@ def _boxes(model: Model, nodes: Array) -> dict[int, _Box]:
     names = wording.class_names(model)
     boxes: dict[int, _Box] = {}
     for node in nodes.tolist():
-        detail, label = wording.counted(tree.count[node], "row"), model.labels[node]
+        detail, label = counted(tree.count[node], "row"), model.labels[node]
         if tree.is_leaf[node]:
             title = names[label]
-            detail += ", " + wording.percent(model.probabilities[node, label])
+            detail += ", " + percent(model.probabilities[node, label])
         elif node + 1 in conditions:
             title = conditions[node + 1][0]
         else:

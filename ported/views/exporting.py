@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array
-from ported.errors import InputError
-from ported.tree.model import Model, label_text
+from ported._base.checks import Array
+from ported._base.errors import InputError
+from ported._base.text import label_text
+from ported.model.model import Model
 from ported.views.text import tree_text
 
 _LINES_IN_COMMENT = 40

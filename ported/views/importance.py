@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ported.tree.model import as_model
-from ported.views.figures import Picture, literal_text
-from ported.views.wording import clipped, percent, shown
+from ported._base.figures import Picture, literal_text
+from ported._base.text import clipped, percent, shown
+from ported.model.model import as_model
 
 _MOST_BARS = 30
 

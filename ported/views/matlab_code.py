@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ported.errors import InputError
-from ported.tree.model import label_text, predicting_model
+from ported._base.errors import InputError
+from ported._base.text import label_text
+from ported.model.model import predicting_model
 from ported.views import exporting
 
 _HELP = """\

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ported.checks import Array
-from ported.tree.model import Model
+from ported._base.checks import Array
+from ported.model.model import Model
 
 
 def rule_measures(model: Model) -> dict[str, Array]:

@@ -3,7 +3,7 @@
 from html import escape
 from typing import Any
 
-from ported.tree.model import as_model
+from ported.model.model import as_model
 from ported.views import wording
 from ported.views.text import branches
 

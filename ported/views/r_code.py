@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ported.checks import Array
-from ported.errors import InputError
-from ported.tree.model import predicting_model
+from ported._base.checks import Array
+from ported._base.errors import InputError
+from ported.model.model import predicting_model
 from ported.views import exporting
 
 _RESERVED = r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_\w+_"

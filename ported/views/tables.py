@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ported.checks import Array
-from ported.tree.arrays import LEFT, RIGHT
-from ported.tree.model import Column, Model, as_model, label_text
+from ported._base.checks import Array
+from ported._base.text import label_text, quoted_if_unclear
+from ported.model.arrays import LEFT, RIGHT
+from ported.model.columns import Column
+from ported.model.model import Model, as_model
 from ported.views.measures import rule_measures
-from ported.views.wording import level_set, level_sides, quoted_if_unclear, subject
+from ported.views.wording import level_set, level_sides, subject
 
 
 class _Demand(NamedTuple):

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ported.checks import whole_number
-from ported.tree.model import Model, as_model
+from ported._base.checks import whole_number
+from ported._base.text import counted
+from ported.model.model import Model, as_model
 from ported.views import wording
 
 _MOST_INDENTS = 32  # Deeper lines state their depth, so a chain's text grows only with its length.
@@ -34,7 +35,7 @@ def branches(model: Model, most_splits: int | None) -> Iterator[tuple[int, str, 
     facts = nodes, tree.depth[nodes], tree.count[nodes], tree.end[nodes], model.labels[nodes]
     for node, depth, count, end, label in zip(*(each.tolist() for each in facts), strict=True):
         condition = " ".join(conditions.get(node, ["every row"]))
-        rows = wording.counted(count, "row")
+        rows = counted(count, "row")
         if end == node + 1:
             shares = wording.shares(model.probabilities[node].tolist(), names)
             outcome = f"-> {names[label]} ({rows}: {shares})"

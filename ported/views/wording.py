@@ -8,14 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array
-from ported.tree.arrays import LEFT, RIGHT, STOP
-from ported.tree.model import Column, Model, label_text
+from ported._base.checks import Array
+from ported._base.text import (
+    clipped,
+    counted,
+    label_text,
+    percent,
+    printable,
+    quoted_if_unclear,
+    shown,
+)
+from ported.model.arrays import LEFT, RIGHT, STOP
+from ported.model.columns import Column
+from ported.model.model import Model
 
 _LEAST_DIGITS = 6
 _MOST_LEVELS = 8
 _MOST_SHARES = 3
-_MOST_CHARACTERS = 120
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.]*([eE][-+]?\d+)?")
 
 _MISSING_NOTES = {
@@ -23,31 +32,6 @@ _MISSING_NOTES = {
     "ImbTreeEntropy": "A missing number is an error; a missing level takes the second branch.",
     "clssr_tree": "A row that meets a missing value gets no class.",
 }
-
-
-def printable(text: str) -> str:
-    """Escape control characters, which could break a line or command a terminal."""
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    )
-
-
-def clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
-    """Drop the middle of a long text, since names often differ only at one end."""
-    return text if len(text) <= most else f"{text[: most * 2 // 3 - 3]}...{text[-(most // 3) :]}"
-
-
-def shown(label: Any) -> str:
-    """Write a name, class or level for reading."""
-    return printable(clipped(quoted_if_unclear(label_text(label))))
-
-
-def quoted_if_unclear(text: str, marks: str = "") -> str:
-    """Quote text that is empty, is padded, or has one of the marks."""
-    is_clear = text and text == text.strip() and not any(mark in text for mark in marks)
-    return text if is_clear else '"' + text.replace('"', '""') + '"'
 
 
 def subject(column: Column) -> str:
@@ -70,17 +54,6 @@ def class_names(model: Model) -> list[str]:
     names = [f"class {n}" if _NUMBER.fullmatch(n) else n for n in map(shown, model.classes)]
     unlabelled = range(len(names), model.probabilities.shape[1])
     return names + [f"unlabelled class {index}" for index in unlabelled]
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    """Write "1 row" or "2,000 rows"."""
-    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
-
-
-def percent(share: float) -> str:
-    """Write a probability. Only 1 is written as 100%."""
-    text = f"{100 * share:.1f}".removesuffix(".0")
-    return {"100": ">99.9", "0": "<0.1"}.get(text, text) + "%" if 0 < share < 1 else text + "%"
 
 
 def shares(p: list[float], names: list[str]) -> str:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from ported._base.checks import Array
 from ported.aib.engine import agglomerate
 from ported.aib.hierarchy import Hierarchy
-from ported.checks import Array
 from ported.vlfeat.arguments import option
 
 

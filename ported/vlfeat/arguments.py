@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ported.checks import Array, vector, whole_array
-from ported.errors import InputError, unknown_name
+from ported._base.checks import Array, vector, whole_array
+from ported._base.errors import InputError, unknown_name
 
 
 def option(value: Any, what: str, *choices: str) -> str:

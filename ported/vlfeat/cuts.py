@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from ported._base.checks import Array, whole_number
+from ported._base.errors import InputError
 from ported.aib.hierarchy import highest_ancestors
-from ported.checks import Array, whole_number
-from ported.errors import InputError
 from ported.vlfeat.arguments import node_vector, numbers_between, option
 from ported.vlfeat.parents import root_and_leaves
 

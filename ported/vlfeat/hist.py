@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array, vector
-from ported.compiled import kernel
-from ported.errors import InputError
+from ported._base.checks import Array, vector
+from ported._base.compiled import kernel
+from ported._base.errors import InputError
 from ported.vlfeat.arguments import node_vector, numbers_between, option
 
 _MOST_COUNT = np.iinfo(np.uint32).max

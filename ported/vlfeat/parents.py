@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from ported._base.checks import Array, real_array, vector
+from ported._base.errors import InputError
 from ported.aib.hierarchy import linkage_matrix
-from ported.checks import Array, real_array, vector
-from ported.errors import InputError
 from ported.vlfeat.arguments import node_vector
 
 

@@ -8,12 +8,12 @@ from sklearn.metrics import balanced_accuracy_score, confusion_matrix
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 import ported
-from ported.cli.cross_validation import assign_folds
-from ported.cli.roles import Training
 from ported.imbtree import ImbTreeEntropy, PrintTree
 from ported.irootlab import clssr_tree, irdata
 from ported.sklearn import TreeClassifier
 from ported.views import tree_text
+from ported.workflow.cross_validation import assign_folds
+from ported.workflow.roles import Training
 
 COST = pd.DataFrame([[0, 1, 9], [1, 0, 1], [1, 1, 0]], *[["virginica", "setosa", "versicolor"]] * 2)
 

@@ -14,12 +14,12 @@ from numpy.testing import assert_array_equal
 
 from ported import InputError, load, save, views
 from ported.cli.show import model_text
-from ported.files.model_reading import node_arrays
-from ported.files.models import load_model, model_json
 from ported.imbtree import ImbTreeEntropy, PredictTree
 from ported.irootlab import clssr_tree, irdata
+from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
-from ported.tree.routing import find_leaves
+from ported.workflow.model_reading import node_arrays
+from ported.workflow.saving import load_model, model_json
 
 # Fitted to ash of height 1 or 2, and taller elm on clay and oak on sand. Never rewrite them.
 STORED = Path(__file__).with_name("version1")

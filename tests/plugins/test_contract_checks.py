@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from ported import InputError, PluginError, check_criterion
-from ported.criteria import as_criterion
+from ported.criteria.shapes import as_criterion
 from ported.plugin import Impurity, NoSplit, PowerForm, ShannonForm
 from ported.registry import registry
 

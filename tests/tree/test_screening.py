@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ported.criteria import as_criterion
+from ported.criteria.shapes import as_criterion
 from ported.imbtree import ImbTreeEntropy
 from ported.sklearn import TreeClassifier
 from ported.tree.screen import Screen

@@ -3,8 +3,8 @@ import pytest
 
 from ported import InputError
 from ported.tree.frontier import Frontier
+from ported.tree.presort import MAX_CLASSES, MAX_ROWS, class_of, is_missing, rank_of, row_of
 from ported.tree.sample import Sample
-from ported.tree.words import MAX_CLASSES, MAX_ROWS, class_of, is_missing, rank_of, row_of
 
 ULP = np.finfo(float).eps
 COLUMNS = {
@@ -24,19 +24,19 @@ COLUMNS = {
 def test_columns_sort_as_a_stable_argsort_does(kind, count):
     chance = np.random.default_rng(count)
     values, classes = COLUMNS[kind](chance, count), chance.integers(0, 5, count)
-    words = Frontier.root(Sample(values[:, None], classes, 5)).words[0]
+    entries = Frontier.root(Sample(values[:, None], classes, 5)).entries[0]
     order = np.argsort(values, kind="stable")
-    assert row_of(words).tolist() == order.tolist()
-    assert class_of(words).tolist() == classes[order].tolist()
+    assert row_of(entries).tolist() == order.tolist()
+    assert class_of(entries).tolist() == classes[order].tolist()
     ordered = values[order]
-    assert is_missing(words).tolist() == np.isnan(ordered).tolist()
+    assert is_missing(entries).tolist() == np.isnan(ordered).tolist()
     equal = (ordered[1:] == ordered[:-1]) | np.isnan(ordered[:-1])
-    assert (np.diff(rank_of(words)) == 0).tolist() == equal.tolist()
+    assert (np.diff(rank_of(entries)) == 0).tolist() == equal.tolist()
 
 
 def test_the_last_class_fits_and_one_more_is_refused():
     X, classes = np.array([[1.0], [0.0]]), np.array([MAX_CLASSES - 1, 0])
-    assert class_of(Frontier.root(Sample(X, classes, MAX_CLASSES)).words[0]).tolist() == [0, 4095]
+    assert class_of(Frontier.root(Sample(X, classes, MAX_CLASSES)).entries[0]).tolist() == [0, 4095]
     with pytest.raises(InputError, match="4,097 classes; the limit is 4,096"):
         Sample(X, classes, MAX_CLASSES + 1)
 
@@ -48,7 +48,7 @@ def test_too_many_rows_are_refused():
 
 
 def test_the_last_row_and_class_fit_a_word_and_one_more_row_is_refused():
-    word = np.int64(-1)  # Every field is full.
-    assert (row_of(word), class_of(word)) == (2**26 - 1, 4095)
+    entry = np.int64(-1)  # Every field is full.
+    assert (row_of(entry), class_of(entry)) == (2**26 - 1, 4095)
     with pytest.raises(InputError, match="the limit is 67,108,863"):
         Sample(np.broadcast_to(0.0, (2**26, 1)), np.broadcast_to(0, 2**26), 1)

@@ -8,15 +8,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import ported
 from ported.imbtree import PredictTree
 from ported.irootlab import irdata
 from ported.verify import check, load_cases
-from ported.verify.captured import is_captured, open_captured
 from ported.verify.values import data_frame
+from ported.workflow.captured import is_captured, open_captured
 
 # Written by the recorders: each fit.yaml captures the call that trained the tree in its tree.json.
 SAMPLES = Path(__file__).parent / "captured"

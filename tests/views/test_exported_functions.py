@@ -10,8 +10,8 @@ from numpy.testing import assert_array_equal
 from view_trees import AWKWARD, KINDS, awkward, chain, mixed, probes
 
 from ported import InputError, views
+from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
-from ported.tree.routing import find_leaves
 
 # Each script reads X and the texts, and writes each row's class number and probabilities.
 OCTAVE = r"""

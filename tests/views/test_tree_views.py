@@ -15,8 +15,8 @@ from view_trees import AWKWARD, KINDS, awkward, chain, mixed, probes
 from ported import InputError, load, save, views
 from ported.cli import main
 from ported.irootlab import clssr_tree, irdata
+from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
-from ported.tree.routing import find_leaves
 
 PRINTED = [text.replace("\n", "\\n") for text in AWKWARD]
 

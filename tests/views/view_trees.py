@@ -7,9 +7,10 @@ import pandas as pd
 
 from ported.imbtree import ImbTreeEntropy
 from ported.irootlab import clssr_tree, irdata
+from ported.model.arrays import RIGHT, STOP, Rules, Tree
+from ported.model.columns import Column
+from ported.model.model import Model
 from ported.sklearn import TreeClassifier
-from ported.tree.arrays import RIGHT, STOP, Rules, Tree
-from ported.tree.model import Column, Model
 
 KINDS = ["TreeClassifier", "ImbTreeEntropy", "clssr_tree"]
 AWKWARD = ["it's", 'a "b"', "$x^2$", "<b>&amp;", "=1+1", "дуб", "%} \\n", "木", "two\nlines"]

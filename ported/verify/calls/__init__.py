@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 @hookimpl
 def ported_fixture_calls() -> list[FixtureCall]:
-    from ported.verify.calls.table import CALLS
+    from ported.verify.calls import irootlab_workflows, r_experiments, table
 
-    return CALLS
+    return [*table.CALLS, *irootlab_workflows.CALLS, *r_experiments.CALLS]
 
 
 def mirror(name: str) -> Any:

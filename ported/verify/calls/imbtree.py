@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ported.errors import unknown_name
+from ported._base.errors import unknown_name
 from ported.verify.call import Answer, Args, FixtureError
 from ported.verify.calls import mirror
 from ported.verify.compare import close

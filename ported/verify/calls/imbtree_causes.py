@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array
+from ported._base.checks import Array
 from ported.verify.call import Answer, Args, Explanation, refused
-from ported.verify.calls import imbtree, mirror
-from ported.verify.calls import imbtree_departures as departures
+from ported.verify.calls import imbtree, imbtree_departures as departures, mirror
 from ported.verify.calls.causes import departure, first_unlike, weighed, without
 from ported.verify.values import data_frame, labelled_matrix
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ported.checks import Array
-from ported.errors import InputError
+from ported._base.checks import Array
+from ported._base.errors import InputError
 from ported.verify.call import Answer, Args, Explanation, refused
 from ported.verify.calls import irootlab
 from ported.verify.calls.causes import departure, equivalent, first_unlike, weighed, without

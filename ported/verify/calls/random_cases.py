@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ported.checks import Array
+from ported._base.checks import Array
 from ported.verify.call import Args
 from ported.verify.calls import mirror
 from ported.verify.calls.irootlab import CRITERIA

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ported.checks import Array
+from ported._base.checks import Array
 from ported.verify.call import Answer, Args, Explanation, refused
 from ported.verify.calls import mirror, vlfeat
 from ported.verify.calls.causes import (

@@ -1,0 +1,1 @@
+"""Errors, checks, arithmetic, compiling, threads and progress: what every layer uses."""

@@ -1,0 +1,64 @@
+"""The one place that sets Numba's options."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+
+from ported._base.checks import Array
+from ported._base.kernel_cache import KernelCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No fastmath: ties depend on every rounding. NumPy's error model gives IEEE results for x / 0.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, with a disk cache, to run without the GIL."""
+    compiled = numba.njit(**_OPTIONS)(_marked(function))
+    with suppress(RuntimeError):  # Numba found no writable folder for the cache.
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
+
+
+def subroutine(function: Function) -> Function:
+    """Compile a function that only kernels call. Its code is cached with theirs."""
+    options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, numba.extending.register_jitable(**options)(_marked(function)))
+
+
+def _marked(function: Any) -> Any:
+    function.is_compiled_code = True  # The cache follows such functions from the kernels' source.
+    return function
+
+
+def kernel_matrix(X: Array) -> Array:
+    """Return a read-only view in one of the few layouts that kernels are compiled for."""
+    if not (X.flags.c_contiguous or X.flags.f_contiguous) or not X.flags.aligned:
+        X = X.copy()
+    view = X.view(np.ndarray)
+    view.flags.writeable = False
+    return view
+
+
+class _CompileNotice(event.Listener):
+    """Tells a person at a terminal why the first run pauses."""
+
+    shown = False
+
+    def on_start(self, started: event.Event) -> None:
+        ours = hasattr(started.data["dispatcher"].py_func, "is_compiled_code")
+        if ours and not self.shown and sys.stderr is not None and sys.stderr.isatty():
+            self.shown = True
+            print("ported: compiling for first use; this takes a few seconds", file=sys.stderr)
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

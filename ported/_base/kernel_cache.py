@@ -1,0 +1,74 @@
+"""The disk cache of compiled kernels.
+
+Numba's own notices changes only in a kernel's file, and fails on a damaged entry. Here an entry is
+one file, named after everything that went into it, so it is either right or absent.
+"""
+
+import hashlib
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.serialize import dumps
+
+_DIGEST_BYTES = 32
+
+
+class KernelCache(FunctionCache):
+    def _load_overload(self, sig: Any, target_context: Any) -> Any:
+        with suppress(OSError):
+            content = self._entry(sig, target_context.codegen()).read_bytes()
+            digest, body = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
+            if digest == hashlib.sha256(body).digest():
+                return self._impl.rebuild(target_context, pickle.loads(body))
+        return None
+
+    def _save_overload(self, sig: Any, data: Any) -> None:
+        if self._impl.check_cachable(data):
+            body = dumps(self._impl.reduce(data))
+            with suppress(OSError):  # A full disk only costs the next run its head start.
+                self._impl.locator.ensure_cache_path()
+                self._entry(sig, data.codegen).write_bytes(hashlib.sha256(body).digest() + body)
+
+    def _entry(self, sig: Any, codegen: Any) -> Path:
+        machine = (sys.version, numba.__version__, numba.config.BOUNDSCHECK, codegen.magic_tuple())
+        types = tuple(getattr(sig, "args", sig))
+        key = hashlib.sha256(repr((types, machine, self._ingredients)).encode()).hexdigest()
+        return Path(self._cache_path, f"{self._py_func.__name__}-{key[:24]}.nbc")
+
+    @cached_property
+    def _ingredients(self) -> list[str]:
+        options = _file_digest(str(Path(__file__).with_name("compiled.py")))
+        return [options, *_ingredients(self._py_func, set())]
+
+
+def _ingredients(function: Callable[..., Any], seen: set[Any]) -> Iterator[str]:
+    """Describe a function's file, its records, and the constants and subroutines that it names."""
+    seen.add(function)
+    code, scope = function.__code__, function.__globals__
+    yield _file_digest(code.co_filename)
+    yield repr([x._fields for x in scope.values() if isinstance(x, type) and hasattr(x, "_fields")])
+    named = [scope[name] for name in code.co_names if name in scope]
+    modules = [vars(each) for each in named if isinstance(each, ModuleType)]
+    named += [module[name] for module in modules for name in code.co_names if name in module]
+    for value in named + [cell.cell_contents for cell in function.__closure__ or ()]:
+        value = getattr(value, "py_func", value)
+        if hasattr(value, "is_compiled_code"):
+            yield from () if value in seen else _ingredients(value, seen)
+        elif isinstance(value, int | float | str | tuple):
+            yield repr(value)
+        elif isinstance(value, np.ndarray | np.generic):
+            yield value.tobytes().hex()
+
+
+@cache
+def _file_digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()

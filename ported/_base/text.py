@@ -1,0 +1,48 @@
+"""Writing names, labels and counts for people to read."""
+
+from typing import Any
+
+import numpy as np
+
+_MOST_CHARACTERS = 120
+
+
+def label_text(label: Any) -> str:
+    """Write a class or level: 2.0 as 2."""
+    return str(label).removesuffix(".0") if isinstance(label, float | np.floating) else str(label)
+
+
+def printable(text: str) -> str:
+    """Escape control characters, which could break a line or command a terminal."""
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    )
+
+
+def clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
+    """Drop the middle of a long text, since names often differ only at one end."""
+    return text if len(text) <= most else f"{text[: most * 2 // 3 - 3]}...{text[-(most // 3) :]}"
+
+
+def shown(label: Any) -> str:
+    """Write a name, class or level for reading."""
+    return printable(clipped(quoted_if_unclear(label_text(label))))
+
+
+def quoted_if_unclear(text: str, marks: str = "") -> str:
+    """Quote text that is empty, is padded, or has one of the marks."""
+    is_clear = text and text == text.strip() and not any(mark in text for mark in marks)
+    return text if is_clear else '"' + text.replace('"', '""') + '"'
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """Write "1 row" or "2,000 rows"."""
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
+
+
+def percent(share: float) -> str:
+    """Write a probability. Only 1 is written as 100%."""
+    text = f"{100 * share:.1f}".removesuffix(".0")
+    return {"100": ">99.9", "0": "<0.1"}.get(text, text) + "%" if 0 < share < 1 else text + "%"

@@ -1,0 +1,2 @@
+from .engine import agglomerate as agglomerate
+from .hierarchy import Hierarchy as Hierarchy

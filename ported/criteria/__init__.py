@@ -1,0 +1,1 @@
+"""The shapes of a criterion, and their contract."""

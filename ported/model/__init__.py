@@ -1,0 +1,1 @@
+"""A fitted tree, its columns, and the one `predict`."""

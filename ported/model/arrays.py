@@ -1,0 +1,167 @@
+"""A tree as flat arrays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ported._base.checks import Array
+
+LEAF = -1
+"""The `column`, `left` and `right` of a leaf."""
+
+LEFT, RIGHT, STOP = 0, 1, 2
+"""Where a node sends a missing value. STOP ends the row's path at that node."""
+
+
+def _no_integers() -> Array:
+    return np.empty(0, np.int64)
+
+
+def spans(starts: Array, lengths: Array) -> Array:
+    """Concatenate the index ranges with these starts and lengths."""
+    offsets = np.cumsum(lengths) - lengths
+    return np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """Split rules, one per node.
+
+    A numeric rule sends `value <= threshold` left and `value > threshold` right. A categorical
+    rule lists `level_count` level codes in `levels`, ascending; a level goes left if its entry in
+    `places` is negative, and sorting by place gives the order in which levels were lined up.
+    NaN, and a level that is not listed, go where `missing` says.
+    """
+
+    column: Array
+    threshold: Array
+    missing: Array
+    level_count: Array
+    levels: Array = field(default_factory=_no_integers)
+    places: Array = field(default_factory=_no_integers)
+
+    @staticmethod
+    def numeric(column: Array, threshold: Array, missing: Array | int = STOP) -> Rules:
+        """Return rules without levels."""
+        count = len(column)
+        return Rules(column, threshold, np.full(count, missing, np.int8), np.zeros(count, np.int64))
+
+    @staticmethod
+    def join(parts: list[Rules]) -> Rules:
+        """Concatenate rules."""
+        names = Rules.__dataclass_fields__
+        return Rules(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+
+    @cached_property
+    def level_start(self) -> Array:
+        """Where each rule's part of `levels` and `places` begins."""
+        return self.level_count.cumsum() - self.level_count
+
+    def take(self, index: Array) -> Rules:
+        """Return the rules at `index`."""
+        counts = self.level_count[index]
+        levels, places = self.levels, self.places
+        if len(levels):
+            listed = spans(self.level_start[index], counts)
+            levels, places = levels[listed], places[listed]
+        return Rules(
+            self.column[index], self.threshold[index], self.missing[index], counts, levels, places
+        )
+
+    def level_sides(self, index: int) -> tuple[list[int], list[int]]:
+        """Return the level codes that one rule sends left and right, as they were lined up."""
+        listed = slice(self.level_start[index], self.level_start[index] + self.level_count[index])
+        places = self.places[listed]
+        levels = self.levels[listed][np.argsort(places)].tolist()
+        left_count = int((places < 0).sum())
+        return levels[:left_count], levels[left_count:]
+
+
+NO_RULE = Rules.numeric(np.array([LEAF]), np.zeros(1))
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A binary tree. Nodes are in pre-order: a node, its left subtree, its right subtree."""
+
+    rules: Rules
+    right: Array
+    """Each node's right child, or LEAF. The left child is the next node."""
+    count: Array
+    """Training rows per node."""
+    masses: Array
+    """Nodes by classes: training rows of each class, or the sums of their weights."""
+    notes: Array
+    """Nodes by anything: numbers that the learner handed from each split to its children."""
+
+    def __len__(self) -> int:
+        return len(self.right)
+
+    @cached_property
+    def is_leaf(self) -> Array:
+        return self.right == LEAF
+
+    @cached_property
+    def left(self) -> Array:
+        return np.where(self.is_leaf, LEAF, np.arange(1, len(self) + 1))
+
+    @cached_property
+    def parent(self) -> Array:
+        """Each node's parent; -1 for the root."""
+        parent = np.arange(-1, len(self) - 1)
+        inner = np.flatnonzero(~self.is_leaf)
+        parent[self.right[inner]] = inner
+        return parent
+
+    @cached_property
+    def end(self) -> Array:
+        """One past the last node of each node's subtree."""
+        last = np.where(self.is_leaf, np.arange(len(self)), self.right)
+        while not self.is_leaf[last].all():  # Each round doubles the distance covered.
+            last = last[last]
+        return last + 1
+
+    @cached_property
+    def depth(self) -> Array:
+        """Each node's distance from the root."""
+        return self._ancestors_among(np.arange(len(self)))
+
+    @cached_property
+    def links(self) -> Array:
+        """What a walk needs of each inner node, side by side: a link per side, then the column.
+
+        A link is twice the node that it leads to, plus 1 if the walk goes on from there.
+        """
+        onward = [2 * child + ~self.is_leaf[child] for child in (self.left, self.right)]
+        return np.stack([*onward, 2 * np.arange(len(self)), self.rules.column], 1).astype(np.uint32)
+
+    def tiers(self) -> list[Array]:
+        """Return the inner nodes grouped by depth, the root's group first."""
+        inner = np.flatnonzero(~self.is_leaf)
+        inner = inner[np.argsort(self.depth[inner], kind="stable")]
+        return np.split(inner, np.flatnonzero(np.diff(self.depth[inner])) + 1)
+
+    def survivors(self, collapse: Array) -> Array:
+        """Return the nodes that remain when those marked in `collapse` become leaves."""
+        return np.flatnonzero(self._ancestors_among(np.flatnonzero(collapse)) == 0)
+
+    def pruned(self, collapse: Array) -> Tree:
+        """Return the tree in which the nodes marked in `collapse` are leaves."""
+        kept = self.survivors(collapse)
+        leaf = (collapse | self.is_leaf)[kept]
+        return replace(
+            self,
+            rules=Rules.join([self.rules, NO_RULE]).take(np.where(leaf, len(self), kept)),
+            right=np.where(leaf, LEAF, np.searchsorted(kept, self.right[kept])),
+            count=self.count[kept],
+            masses=self.masses[kept],
+            notes=self.notes[kept],
+        )
+
+    def _ancestors_among(self, nodes: Array) -> Array:
+        size = len(self) + 1
+        steps = np.bincount(nodes + 1, minlength=size)
+        return np.cumsum(steps - np.bincount(self.end[nodes], minlength=size))[:-1]

@@ -1,0 +1,25 @@
+from ._base.arithmetic import (
+    c_log as c_log,
+    c_log2 as c_log2,
+    c_pow as c_pow,
+    extended_sum as extended_sum,
+    ordered_sum as ordered_sum,
+)
+from ._base.checks import Array as Array
+from ._base.compiled import kernel as kernel, subroutine as subroutine
+from ._base.errors import InputError as InputError
+from .criteria.contract import check_criterion as check_criterion
+from .criteria.forms import PowerForm as PowerForm, ShannonForm as ShannonForm
+from .criteria.shapes import (
+    Impurity as Impurity,
+    NoSplit as NoSplit,
+    RowTest as RowTest,
+    SplitScore as SplitScore,
+    register as register,
+)
+from .hookspecs import hookimpl as hookimpl
+from .model.arrays import Tree as Tree
+from .tree.frontier import Frontier as Frontier
+from .tree.hooks import Node as Node, Offer as Offer, Proposals as Proposals
+from .tree.presort import class_of as class_of, rank_of as rank_of, row_of as row_of
+from .tree.sample import Sample as Sample

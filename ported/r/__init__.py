@@ -1,0 +1,1 @@
+"""R's random numbers, and caret's folds and scores."""

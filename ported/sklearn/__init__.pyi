@@ -1,0 +1,7 @@
+from .agglomeration import AIBAgglomeration as AIBAgglomeration
+from .classifier import TreeClassifier as TreeClassifier
+from .mirrors import (
+    ImbTreeClassifier as ImbTreeClassifier,
+    IRootLabClassifier as IRootLabClassifier,
+)
+from .viewers import to_sklearn as to_sklearn

@@ -1,0 +1,7 @@
+from .drawing import plot_tree as plot_tree, tree_picture as tree_picture
+from .importance import importance_picture as importance_picture, plot_importance as plot_importance
+from .matlab_code import matlab_function as matlab_function
+from .notebook import tree_html as tree_html
+from .r_code import r_function as r_function
+from .tables import importance_table as importance_table, rules_table as rules_table
+from .text import tree_text as tree_text
