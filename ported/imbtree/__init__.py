@@ -4,23 +4,6 @@ A data frame is a `pandas.DataFrame`, a factor a `Categorical`, `NULL` is `None`
 matrix is a `DataFrame` labelled by class on both axes.
 """
 
-from ported.imbtree.best_split import BestSplitGlobal, BestSplitLocal, Entropy
-from ported.imbtree.expert import InterOffer
-from ported.imbtree.interactive import ImbTreeEntropyInter
-from ported.imbtree.learner import ImbTreeEntropy
-from ported.imbtree.nodes import TreeNode
-from ported.imbtree.results import ExtractRules, PredictTree, PrintTree, PrintTreeInter
+import lazy_loader
 
-__all__ = [
-    "BestSplitGlobal",
-    "BestSplitLocal",
-    "Entropy",
-    "ExtractRules",
-    "ImbTreeEntropy",
-    "ImbTreeEntropyInter",
-    "InterOffer",
-    "PredictTree",
-    "PrintTree",
-    "PrintTreeInter",
-    "TreeNode",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

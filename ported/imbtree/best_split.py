@@ -12,7 +12,7 @@ from ported._base.threads import Workers
 from ported.criteria.shapes import Impurity, Score
 from ported.imbtree.nodes import level_list
 from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, score_of
-from ported.imbtree.splitter import LINES, RatioSplitter, Rows
+from ported.imbtree.splitter import LINES, NOTES, RatioSplitter, Rows
 from ported.tree.frontier import Frontier
 
 _COLUMNS = pd.Index([*LINES[:3], "split", "split_rest", *LINES[3:]])
@@ -126,7 +126,7 @@ def _root(problem: Problem, measure_parent: Any, workers: Workers) -> Frontier:
     measure = real_array(measure_parent, "measure_parent")
     if measure.size != 1 or measure_parent is None:
         raise InputError(f"measure_parent must be one number, not {measure_parent!r:.60}")
-    return Frontier.root(problem.sample, workers, (measure.item(), 0, 0))
+    return Frontier.root(problem.sample, workers, np.array((measure.item(), 0, 0, 0), NOTES))
 
 
 def _frame(splitter: RatioSplitter, root: Frontier, rows: Rows, index: Any) -> pd.DataFrame:

@@ -20,7 +20,7 @@ from ported.imbtree.nodes import TreeNode, child_names
 from ported.imbtree.printing import Line, lines_of, table_of
 from ported.imbtree.problem import DEFAULT_PARAMETER
 from ported.imbtree.r_text import collation_key
-from ported.imbtree.splitter import DECISION, ERROR, ERRORS, PEAKS, VALUE, RatioSplitter, all_digits
+from ported.imbtree.splitter import ERRORS, PEAKS, VALUE, RatioSplitter, all_digits
 from ported.model.arrays import LEAF, NO_RULE, Tree
 from ported.model.frames import level_codes
 from ported.model.model import Model
@@ -143,13 +143,13 @@ class _Consultation:
         self._ask = expert_of(choices)
         self._splitter = RatioSplitter(learner.problem)
         self._root_notes = learner.root_notes()
-        self._test = learner.complexity_test(self._root_notes[ERROR])
+        self._test = learner.complexity_test(self._root_notes["error"].item())
         self._root_masses = np.empty(0)
         self._consulted = self._may_split = False
         self._decision_count = 0
         self._visited: list[Line] = []
         self._leaf_errors: list[float] = []
-        self._waiting = [(Line(), self._root_notes[ERROR])]
+        self._waiting = [(Line(), self._root_notes["error"].item())]
 
     def grow(self) -> Tree:
         problem = self._learner.problem
@@ -168,7 +168,7 @@ class _Consultation:
         if self._test is not None:
             errors = [*self._leaf_errors, *(error for _, error in reversed(self._waiting))]
             tree_error = float(extended_sum(np.array(errors)))
-            kept = self._test.passes(tree_error, node.notes[0, ERROR], lines[ERRORS].T)
+            kept = self._test.passes(tree_error, node.notes["error"][0], lines[ERRORS].T)
         else:  # inter-ranking
             kept = ~np.isnan(values)
             if not len(problem.sample.categorical) or all_digits(values[kept]):
@@ -197,7 +197,7 @@ class _Consultation:
             np.array([LEAF]),
             np.array([len(node.rows)]),
             node.masses[None],
-            node.notes[None],
+            np.array([node.notes]),
         )
         top, error = self._waiting.pop()
         (line,) = lines_of(replace(self._learner, is_preview=True).finish(lone), top)
@@ -212,10 +212,10 @@ class _Consultation:
             return False
         self._visited.append(replace(line, is_leaf=False))
         split = chosen.split
-        split.notes[:, :, DECISION] = decision
+        split.notes["decision"] = decision
         names = child_names(split.rules, 0, self._learner.problem.columns)
         children = zip(
-            line.children(names, str(decision or "")), split.notes[0, :, ERROR], strict=True
+            line.children(names, str(decision or "")), split.notes["error"][0], strict=True
         )
         self._waiting += reversed(list(children))
         return chosen
@@ -249,5 +249,5 @@ class _Consultation:
         whole = self._learner
         problem = replace(whole.problem, sample=whole.problem.sample.take(np.sort(node.rows)))
         learner = replace(whole, problem=problem, depth=whole.depth - node.depth, is_preview=True)
-        grown = learner.grow(_FirstSplit(offer.split, RatioSplitter(problem)), tuple(node.notes))
+        grown = learner.grow(_FirstSplit(offer.split, RatioSplitter(problem)), np.array(node.notes))
         return learner.finish(grown)

@@ -13,8 +13,8 @@ from ported._base.errors import InputError
 from ported.imbtree.best_split import root_measure
 from ported.imbtree.nodes import TreeNode
 from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, score_of
-from ported.imbtree.pruners import LABEL, ComplexityTest, LeafCut, PessimisticPruner
-from ported.imbtree.splitter import DECISION, ERROR, RatioSplitter
+from ported.imbtree.pruners import ComplexityTest, LeafCut, PessimisticPruner
+from ported.imbtree.splitter import NOTES, RatioSplitter
 from ported.imbtree.tuning import tuned_labels
 from ported.model.arrays import Tree
 from ported.model.model import Model
@@ -96,13 +96,14 @@ class Learner:
             raise InputError("cf must be above 0")
         return Learner(problem, str(Y_name), number(depth, "depth", least=1), float(cf))
 
-    def root_notes(self) -> tuple[float, ...]:
+    def root_notes(self) -> Array:
         """Return the root's measure and error."""
         sample = self.problem.sample
         counts = np.bincount(sample.classes, sample.weights, sample.class_count)[None]
         (p,) = probabilities = self.problem.probabilities(counts.astype(np.float64))
         total, (label,) = float(counts.sum()), self.problem.labels(probabilities)
-        return root_measure(self.problem.score, p), total - p[label] * total, 0
+        measure, error = root_measure(self.problem.score, p), total - p[label] * total
+        return np.array((measure, error, 0, label), NOTES)
 
     def complexity_test(self, root_error: float) -> ComplexityTest | None:
         """Return the `cp` test for a root with this error, if there is to be one."""
@@ -121,9 +122,9 @@ class Learner:
         mixed = is_mixed(nodes.masses if scale is None else nodes.masses * scale)
         return mixed & (nodes.count > 2 * self.problem.min_obs) & (nodes.depth < self.depth)
 
-    def grow(self, splitter: Splitter, root_notes: tuple[float, ...], hooks: Any = None) -> Tree:
+    def grow(self, splitter: Splitter, root_notes: Array, hooks: Any = None) -> Tree:
         """Grow a tree, and apply the `cp` test."""
-        problem, test = self.problem, self.complexity_test(root_notes[ERROR])
+        problem, test = self.problem, self.complexity_test(root_notes["error"].item())
         tree = grow(
             problem.sample,
             splitter,
@@ -145,7 +146,8 @@ class Learner:
             "leafcut": LeafCut(),
             "prune": PessimisticPruner(problem, self.cf, self.is_preview),
         }
-        labelled = replace(tree, notes=np.column_stack([tree.notes, labels]))
+        labelled = replace(tree, notes=tree.notes.copy())
+        labelled.notes["label"] = labels
         tree = Hooks(pruner.get(problem.overfit), hooks).prune(labelled)
         settings = {
             "type": problem.score.name,
@@ -156,11 +158,11 @@ class Learner:
         }
         return Model(
             "ImbTreeEntropy",
-            replace(tree, notes=tree.notes[:, [DECISION]]),
+            replace(tree, notes=tree.notes["decision"][:, None]),
             problem.columns,
             problem.classes,
             problem.probabilities(tree.masses),
-            tree.notes[:, LABEL].astype(np.int64),
+            tree.notes["label"].copy(),
             self.target,
             settings,
         )

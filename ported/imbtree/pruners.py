@@ -6,13 +6,9 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported.imbtree.problem import Problem
-from ported.imbtree.splitter import ERROR
 from ported.model.arrays import Tree
 from ported.tree.hooks import Proposals
 from ported.tree.pruning import error_ceiling, from_the_leaves
-
-LABEL = 3
-"""Where a grown tree's notes hold each node's class, for the pruners."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +31,13 @@ class ComplexityTest:
 
     def ported_stop_nodes(self, nodes: Proposals) -> Array:
         """Stop the splits that fail whatever the rounding, which depends on the order of growth."""
-        gain = nodes.notes[:, ERROR] - nodes.child_notes[:, :, ERROR].sum(axis=1)
+        gain = nodes.notes["error"] - nodes.child_notes["error"].sum(axis=1)
         fails = gain < self.cp * self.root_error - 1e-9 * (self.total_mass + self.root_count)
         return fails & (nodes.depth > 0 or not self.spares_root)
 
     def ported_prune(self, tree: Tree) -> Array:
         """Replay the tests depth first, as R makes them."""
-        errors, failed = tree.notes[:, ERROR], np.zeros(len(tree), bool)
+        errors, failed = tree.notes["error"], np.zeros(len(tree), bool)
         finished, node = np.longdouble(0), int(self.spares_root)
         while node < len(tree):
             with_this = finished + errors[node]
@@ -60,7 +56,7 @@ class LeafCut:
     """`overfit="leafcut"`: two leaves of one class become one."""
 
     def ported_prune(self, tree: Tree) -> Array:
-        labels = tree.notes[:, LABEL]
+        labels = tree.notes["label"]
         return from_the_leaves(tree, labels[tree.left] == labels[tree.right])
 
 
@@ -73,7 +69,7 @@ class PessimisticPruner:
     preview: bool = False
 
     def ported_prune(self, tree: Tree) -> Array:
-        labels, n = tree.notes[:, LABEL].astype(np.int64), tree.count
+        labels, n = tree.notes["label"], tree.count
         right_share = self.problem.probabilities(tree.masses)[np.arange(len(tree)), labels]
         own = error_ceiling(((1 - right_share) * n) / n, n, self.cf)
         left, right = tree.left, tree.right

@@ -27,8 +27,8 @@ LINES = (
 """The numbers in a candidate's row, under R's names. A zero row is a cut with no rows left."""
 VALUE, MEASURES, BALANCE, ERRORS, PEAKS = 0, slice(1, 3), 5, slice(6, 8), slice(8, 10)
 
-MEASURE, ERROR, DECISION = range(3)
-"""A node's notes: its side's measure and error in the winning row, and its decision's number."""
+NOTES = np.dtype([("measure", float), ("error", float), ("decision", int), ("label", int)])
+"""A node's side's measure and error in the winning row, its decision's number, and its class."""
 
 Rows = tuple[Array, Array]
 """Cuts, and the LINES of their rows."""
@@ -106,8 +106,8 @@ class RatioSplitter:
         )  # threshold-15-digits, threshold-empties-child
         missing = np.where(nodes.sample.is_categorical[column], RIGHT, STOP)  # absent-goes-right
         rules = with_level_sets(Rules.numeric(column, threshold, missing), nodes, cuts)
-        notes = np.zeros((len(node), 2, 3))
-        notes[:, :, MEASURE], notes[:, :, ERROR] = lines[MEASURES].T, lines[ERRORS].T
+        notes = np.zeros((len(node), 2), NOTES)
+        notes["measure"], notes["error"] = lines[MEASURES].T, lines[ERRORS].T
         return Splits(node, rules, lines[VALUE], notes)
 
     def _line_up(self, nodes: Frontier) -> None:
@@ -118,7 +118,7 @@ class RatioSplitter:
 
     def _rows(self, nodes: Frontier, per_column: bool) -> Rows:
         """Return columns' best rows: every column's, or at least those that could win."""
-        objective = Objective(self._min_rows, nodes.notes[:, MEASURE].copy(), self._label_scale)
+        objective = Objective(self._min_rows, nodes.notes["measure"].copy(), self._label_scale)
         judge, screened = (
             partial(self._judge, nodes, True),
             not isinstance(self.problem.score, SplitScore),
@@ -142,7 +142,7 @@ class RatioSplitter:
                 measures, sides = problem.score(p).reshape(2, count), totals.reshape(2, count)
                 shares = sides / (sides[0] + sides[1])
                 weighted, entropy = shares * measures, shares * c_log(shares)
-                gain = nodes.notes[cuts[0], MEASURE] - (weighted[0] + weighted[1])
+                gain = nodes.notes["measure"][cuts[0]] - (weighted[0] + weighted[1])
                 value = gain / -(entropy[0] + entropy[1])  # mixed-log-ratio
         rows = nodes.count[cuts[0]]
         balance, kept = np.abs(0.5 - cuts[2] / rows), np.arange(count)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,9 @@ LEAF = -1
 
 LEFT, RIGHT, STOP = 0, 1, 2
 """Where a node sends a missing value. STOP ends the row's path at that node."""
+
+NO_NOTES = np.dtype("V0")
+"""The record of a learner that keeps no notes on its nodes."""
 
 
 def _no_integers() -> Array:
@@ -94,8 +98,8 @@ class Tree:
     """Training rows per node."""
     masses: Array
     """Nodes by classes: training rows of each class, or the sums of their weights."""
-    notes: Array
-    """Nodes by anything: numbers that the learner handed from each split to its children."""
+    notes: Any = None
+    """A record per node, whose fields the learner handed from each split to its children."""
 
     def __len__(self) -> int:
         return len(self.right)
@@ -158,7 +162,7 @@ class Tree:
             right=np.where(leaf, LEAF, np.searchsorted(kept, self.right[kept])),
             count=self.count[kept],
             masses=self.masses[kept],
-            notes=self.notes[kept],
+            notes=None if self.notes is None else self.notes[kept],
         )
 
     def _ancestors_among(self, nodes: Array) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.threads import Workers
+from ported.model.arrays import NO_NOTES
 from ported.tree.presort import list_rows, partition, row_of, sort_columns
 from ported.tree.sample import Sample
 
@@ -48,7 +49,7 @@ class Frontier:
     def root(
         sample: Sample,
         workers: Workers | None = None,
-        notes: tuple[float, ...] = (),
+        notes: Array | None = None,
         sort: bool = True,
     ) -> Frontier:
         """Return the frontier that has every row in one node."""
@@ -76,7 +77,7 @@ class Frontier:
             stops=np.full(1, row_count),
             ids=np.zeros(1, np.int64),
             masses=masses.astype(np.float64)[None],
-            notes=np.array([notes], np.float64),
+            notes=np.empty(1, NO_NOTES) if notes is None else notes.reshape(1),
         )
 
     def __len__(self) -> int:

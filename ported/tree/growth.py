@@ -1,4 +1,4 @@
-"""Growing a tree, a level at a time."""
+"""Growing a tree, a depth at a time."""
 
 from collections.abc import Callable
 
@@ -28,7 +28,7 @@ def grow(
     may_split: MaySplit,
     hooks: Hooks,
     threads: int = 1,
-    root_notes: tuple[float, ...] = (),
+    root_notes: Array | None = None,
 ) -> Tree:
     """Return the unpruned tree. A split that leaves a side empty makes its node a leaf."""
     with Workers(threads) as workers:
@@ -130,7 +130,7 @@ def _make_children(
         starts + counts.ravel(),
         np.arange(record.node_count, record.node_count + child_count),
         masses.reshape(child_count, masses.shape[2]),
-        splits.notes.reshape(child_count, splits.notes.shape[2]),
+        splits.notes.reshape(child_count),
     )
     record.add(nodes.ids[splits.node], splits.rules, children)
     return children, splits.node

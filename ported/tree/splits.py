@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from ported._base.checks import Array
-from ported.model.arrays import Rules
+from ported.model.arrays import NO_NOTES, Rules
 from ported.tree.frontier import Frontier
 
 
@@ -22,11 +22,11 @@ class Splits:
     score: Array
     """Higher is better."""
     notes: Array
-    """Splits by 2 by anything: what each child should carry."""
+    """Splits by 2: the record that each child should carry."""
 
     @staticmethod
     def without_notes(node: Array, rules: Rules, score: Array) -> Splits:
-        return Splits(node, rules, score, np.empty((len(node), 2, 0)))
+        return Splits(node, rules, score, np.empty((len(node), 2), NO_NOTES))
 
     def __len__(self) -> int:
         return len(self.node)

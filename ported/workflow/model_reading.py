@@ -37,7 +37,7 @@ def node_arrays(model: Model) -> dict[str, Array | None]:
         "count": tree.count,
         "masses": tree.masses,
         "impurity": model.impurity,
-        "notes": tree.notes,
+        "notes": tree.notes if tree.notes.ndim == 2 else np.empty((len(tree), 0)),
     }
 
 
