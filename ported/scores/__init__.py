@@ -1,1 +1,5 @@
-"""How good predictions are."""
+"""How good predictions are: the confusion matrix, its measures, and ROC curves."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,5 +3,11 @@ from .importance import importance_picture as importance_picture, plot_importanc
 from .matlab_code import matlab_function as matlab_function
 from .notebook import tree_html as tree_html
 from .r_code import r_function as r_function
+from .score_pictures import (
+    confusion_picture as confusion_picture,
+    plot_confusion as plot_confusion,
+    plot_roc as plot_roc,
+    roc_picture as roc_picture,
+)
 from .tables import importance_table as importance_table, rules_table as rules_table
 from .text import tree_text as tree_text

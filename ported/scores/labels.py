@@ -1,0 +1,51 @@
+"""Scoring predictions that are given as labels and data frames."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ported._base.checks import real_array
+from ported._base.errors import InputError
+from ported.model import frames
+from ported.scores.record import Scores, score_codes
+
+
+def score_labels(
+    actual: Any, predicted: Any, probabilities: Any = None, cost: Any = None, classes: Any = None
+) -> Scores:
+    """Score predicted labels against the true ones. A missing prediction is an error.
+
+    probabilities: a data frame with a column per class, or an array in the order of the classes.
+    cost: a data frame labelled by class, or an array in their order. Rows are the true classes.
+    classes: by default a `Categorical`'s levels, or else all labels, sorted.
+    """
+    truth, guess = _factor(actual, "actual"), _factor(predicted, "predicted")
+    if (truth.codes < 0).any():
+        raise InputError("actual has a missing value")
+    if classes is None:
+        known = truth.categories.tolist()
+        classes = known + guess.categories[frames.level_codes(guess.categories, known) < 0].tolist()
+        if not isinstance(getattr(actual, "dtype", None), pd.CategoricalDtype):
+            classes = pd.Categorical(classes).categories
+    classes, codes = frames.plain(classes), []
+    for name, labels in (("actual", truth), ("predicted", guess)):
+        places = np.append(frames.level_codes(labels.categories, classes), -1)[labels.codes]
+        for row in np.flatnonzero((places < 0) & (labels.codes >= 0)):
+            raise InputError(f"{name} holds {labels[row]!r}, which is not among the classes")
+        codes.append(places)
+    if isinstance(probabilities, pd.DataFrame):
+        columns = frames.level_codes(classes, probabilities.columns.tolist())
+        for code in np.flatnonzero(columns < 0):
+            raise InputError(f"probabilities has no column for the class {classes[code]!r}")
+        probabilities = probabilities.iloc[:, columns]
+    if isinstance(cost, pd.DataFrame):
+        cost = frames.cost_matrix(cost, classes)
+    prices = None if cost is None else real_array(cost, "cost")
+    return score_codes(classes, codes[0], codes[1], probabilities, prices)
+
+
+def _factor(labels: Any, name: str) -> pd.Categorical:
+    if not pd.api.types.is_list_like(labels) or getattr(labels, "ndim", 1) != 1:
+        raise InputError(f"{name} must be a vector of labels")
+    return pd.Categorical(labels)
