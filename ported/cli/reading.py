@@ -5,36 +5,51 @@ from typing import Any, TypeVar
 
 import click
 
+from ported.files.options import USER_OPTIONS, Options
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
-_OPTIONS = [
-    click.option("--variable", metavar="NAME", help="The variable or sheet, if there are several."),
-    click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1250."),
-    click.option(
-        "--separator",
-        metavar="MARK",
-        callback=lambda _context, _option, mark: _SEPARATORS.get(mark, mark),
-        help="Between cells: , ; | tab or space.",
-    ),
-    click.option("--decimal", metavar="MARK", help="The decimal mark: . or ,"),
-    click.option("--heading/--no-heading", default=None, help="Whether columns have names."),
-]
+_DETAILS: dict[str, dict[str, Any]] = {
+    "separator": {
+        "metavar": "MARK",
+        "callback": lambda _context, _option, mark: _SEPARATORS.get(mark, mark),
+    },
+    "decimal": {"metavar": "MARK"},
+    "heading": {"default": None},
+    "date_order": {"metavar": "dmy|mdy|ymd"},
+    "missing": {"metavar": "MARK"},
+}
 
 
 def reading_options(command: Command) -> Command:
     """Add the keyword arguments of `read_table`."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    for option in reversed(USER_OPTIONS):
+        if option.name == "text_columns":  # TEMPORARY: `fit` still declares it.
+            continue
+        flag = "--" + option.name.replace("_", "-")
+        if True in option.metadata["choices"]:
+            flag += f"/--no-{option.name}"
+        details = _DETAILS.get(option.name, {"metavar": "NAME"})
+        add = click.option(
+            flag, multiple=option.default == (), help=option.metadata["help"], **details
+        )
+        command = add(command)
+    add = click.option(
+        "--variable", metavar="NAME", help="The variable or sheet, if there are several."
+    )
+    return add(command)
 
 
-def read_data(path: str, variable: str | None, is_used: Callable[[str], bool], **given: Any) -> Any:
-    """Return a table. A stray word is an error only in the columns that are used."""
-    from ported.files.options import Options
+def read_data(path: str, variable: str | None, **given: Any) -> Any:
+    """Return a table. With `used` or `ignored`, other columns may have stray words."""
     from ported.files.tables import read_with
 
-    return read_with(path, variable, Options(is_used=is_used, **given))
+    if given.pop("is_used", None):  # TEMPORARY: until `fit` and `predict` name their columns.
+        from ported.files.trained import Trained
+
+        given["trained"] = Trained(())
+    return read_with(path, variable, Options(**given))
 
 
 def has_row_names(table: Any) -> bool:

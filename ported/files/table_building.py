@@ -39,7 +39,7 @@ def build_table(
     names, heading = layout.names, layout.heading
     guesses = layout.guesses + ["decimal comma"] * (decimal == "," and not options.decimal)
     for name in options.text_columns:
-        if name not in names and options.is_used is None:
+        if name not in names and options.trained is None:
             raise unknown_name("column in text_columns", name, names)
 
     def place(name: str, row: int) -> str:
@@ -56,7 +56,7 @@ def build_table(
             column = np.array(_texts(column), dtype=object)
         elif column.dtype.kind not in "iuf":
             grouped = options.decimal is not None
-            as_text |= options.is_used is not None and not options.is_used(name)
+            as_text |= not options.uses(name)
             column = typed_column(column, decimal, grouped, as_text, partial(place, name))
             if isinstance(column, pd.Categorical) and not as_text:
                 guesses += _doubts(name, column.categories[:_LEVELS_EXAMINED].tolist())

@@ -1,6 +1,7 @@
 """Reading a table from a user's file, whichever program saved it."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -22,7 +23,10 @@ def read_table(
     separator: str | None = None,
     decimal: str | None = None,
     heading: bool | None = None,
+    date_order: str | None = None,
+    missing: Iterable[str] = (),
     text_columns: Iterable[str] = (),
+    number_columns: Iterable[str] = (),
 ) -> pd.DataFrame:
     """Read a delimited text, .xlsx, .mat, .rds or .RData file. Its content tells which it is.
 
@@ -34,22 +38,22 @@ def read_table(
     features), "text_columns" (whose levels the file gives no order) and, if the file says which
     column is the class, "target".
     """
-    if isinstance(text_columns, str) or not isinstance(text_columns, Iterable):
-        text_columns = () if text_columns is None else [text_columns]
-    options = Options(encoding, separator, decimal, heading, tuple(map(str, text_columns)))
-    if not isinstance(variable, str | None):
-        raise InputError(f"variable must be a name, not {variable!r}")
+    lists: list[Any] = [missing, text_columns, number_columns]
+    options = Options(encoding, separator, decimal, heading, date_order, *lists)
     return read_with(path, variable, options)
 
 
 def read_with(path: FilePath, variable: str | None, options: Options) -> pd.DataFrame:
     """Read a table as `read_table` does."""
+    if not isinstance(variable, str | None):
+        raise InputError(f"variable must be a name, not {variable!r}")
     with naming(path) as name:
         contents = read_contents(name, variable, options, _read_plain_text)
         frame = contents.table() if isinstance(contents, Dataset) else contents
         if frame.empty:
             raise InputError("its table is empty")
     frame.attrs = {"guesses": [], "annotations": [], "text_columns": []} | frame.attrs
+    frame.attrs["reading"] = {"width": frame.shape[1]} | frame.attrs.get("reading", {})
     return frame
 
 

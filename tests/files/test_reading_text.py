@@ -76,7 +76,8 @@ def test_ordinary_variations_give_the_clean_table(read, name):
 
 
 def test_guesses_are_recorded(read):
-    assert read(CLEAN).attrs == {"guesses": [], "annotations": [], "text_columns": ["kind"]}
+    plain = {"guesses": [], "annotations": [], "text_columns": ["kind"]}
+    assert plain.items() <= read(CLEAN).attrs.items()
     assert read_table(SAMPLES / "write_csv2.csv").attrs["guesses"] == [
         "separator ';'",
         "decimal comma",
