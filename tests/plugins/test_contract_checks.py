@@ -9,7 +9,7 @@ import pytest
 
 from ported import InputError, PluginError, check_criterion
 from ported.criteria.shapes import as_criterion
-from ported.plugin import Impurity, NoSplit, PowerForm, ShannonForm
+from ported.plugin import Impurity, NoSplit, PowerForm, ShannonForm, SplitScore
 from ported.registry import registry
 
 CHECKS = [
@@ -19,6 +19,9 @@ CHECKS = [
     "inputs untouched",
     "empty classes",
     "independent rows",
+    "two sides",
+    "direction",
+    "concavity",
     "quick form",
 ]
 TICKS = itertools.count()
@@ -84,6 +87,13 @@ def middle_of_class_means(X, classes):
         ("empty classes", lambda left, right: (left / (left + right)).max(axis=1)),
         ("empty classes", middle_of_class_means),
         ("independent rows", lambda p: gini(p) - gini(p).mean()),
+        ("two sides", lambda shares, alpha: (shares**2 / (alpha + 1)).sum(axis=1)),
+        ("direction", lambda p: (p * p).sum(axis=1)),
+        ("direction", lambda p: p.max(axis=1)),
+        ("direction", lambda left, right: -left.max(axis=1) - right.max(axis=1)),
+        ("concavity", Impurity("mine", lambda p: gini(p) ** 2, concave=True)),
+        ("concavity", Impurity("mine", lambda p: -np.log((p**2).sum(axis=1)), concave=True)),
+        ("concavity", Impurity("mine", lambda p: gini(p) ** 1.05, concave=True)),
         ("quick form", Impurity("mine", gini, quick_form=ShannonForm)),
         ("quick form", Impurity("mine", gini, quick_form=partial(PowerForm, (3,), np.negative))),
     ],
@@ -121,3 +131,58 @@ def test_a_test_may_find_no_split_but_not_always():
 
     assert check_criterion(two_classes_only) == CHECKS
     assert failed(never) == ["shape"]
+
+
+@pytest.mark.parametrize(
+    "concave", [gini, lambda p: 1 - p.max(axis=1), lambda p: np.sqrt(p * (1 - p)).sum(axis=1)]
+)
+def test_concave_impurities_pass(concave):
+    assert check_criterion(Impurity("mine", concave, concave=True)) == CHECKS
+
+
+@pytest.mark.parametrize(
+    "tsallis",
+    [
+        lambda p, alpha: (1 - (p**alpha).sum(axis=1)) / (alpha - 1),
+        lambda p, alpha: ((p - p**alpha) / (alpha - 1)).sum(axis=1),
+        lambda shares, alpha: (1 - (shares**alpha).sum(axis=1)) / (alpha - 1),
+        lambda shares, alpha: 1 - (shares**alpha).sum(axis=1),
+        lambda p, q: 1 - (p**q).sum(axis=1),
+    ],
+)
+def test_a_forgotten_default_is_named(tsallis):
+    with pytest.raises(PluginError, match=r"default for its parameter alpha|give it a default"):
+        check_criterion(tsallis)
+
+
+def test_a_criterion_can_be_for_certain_class_counts():
+    def two(p):
+        first, second = p.T
+        return first * second
+
+    def three(p):
+        return (p * (p @ np.array([[0, 1, 4], [1, 0, 1], [4, 1, 0]]))).sum(axis=1)
+
+    assert failed(two) == failed(three) == failed(Impurity("3", three, class_counts=[2, 3]))
+    assert check_criterion(Impurity("2", two, class_counts=[2])) == CHECKS
+    assert check_criterion(Impurity("3", three, class_counts=[3])) == CHECKS
+
+
+def test_a_split_score_can_say_that_it_vetoes():
+    def large_sides(left, right, veto=-np.inf):
+        is_large = np.minimum(left.sum(axis=1), right.sum(axis=1)) >= 30
+        return np.where(is_large, left.max(axis=1) + right.max(axis=1), veto)
+
+    with pytest.raises(PluginError, match="vetoes=True"):
+        check_criterion(large_sides)
+    declared = SplitScore("mine", large_sides, vetoes=True)
+    assert check_criterion(declared) == CHECKS
+    assert failed(declared, {"veto": np.inf}) == ["finite values", "empty classes"]
+
+
+def test_a_criterion_that_looks_for_a_label_is_tried_on_the_labels_given():
+    def chance_of_ill(p, labels):
+        return p[:, labels.index("ill")] * (1 - p[:, labels.index("ill")])
+
+    assert failed(chance_of_ill) == ["shape"]
+    assert check_criterion(chance_of_ill, labels=["ill", "well"]) == CHECKS
