@@ -12,7 +12,8 @@ from ported._base.threads import Workers
 from ported.criteria.shapes import Impurity, Score
 from ported.imbtree.nodes import level_list
 from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, score_of
-from ported.imbtree.splitter import LINES, NOTES, RatioSplitter, Rows
+from ported.imbtree.splitter import LINES, NOTES, RatioSplitter
+from ported.tree.cuts import Scored
 from ported.tree.frontier import Frontier
 
 _COLUMNS = pd.Index([*LINES[:3], "split", "split_rest", *LINES[3:]])
@@ -72,7 +73,11 @@ def BestSplitLocal(
     problem = Problem.read(variable.to_frame("variable"), target, score, *settings)
     splitter, root = RatioSplitter(problem), _root(problem, measure_parent, Workers(1))
     rows = splitter.attribute_rows(root)
-    return _frame(splitter, root, rows, None) if rows[0].size else pd.DataFrame(columns=_COLUMNS)
+    return (
+        _frame(splitter, root, rows, None)
+        if len(rows.cuts.node)
+        else pd.DataFrame(columns=_COLUMNS)
+    )
 
 
 def BestSplitGlobal(
@@ -100,9 +105,9 @@ def BestSplitGlobal(
     with Workers(problem.threads) as workers:
         splitter, root = RatioSplitter(problem), _root(problem, measure_parent, workers)
         rows = splitter.best_rows(root)
-    if not rows[0].size:
+    if not len(rows.cuts.node):
         return pd.DataFrame([[0.0] * 10], index=["none"], columns=_COLUMNS[:10])
-    return _frame(splitter, root, rows, [names[rows[0][1, 0]]])
+    return _frame(splitter, root, rows, [names[rows.cuts.column[0]]])
 
 
 def _series(values: Any, name: str) -> pd.Series:
@@ -129,8 +134,8 @@ def _root(problem: Problem, measure_parent: Any, workers: Workers) -> Frontier:
     return Frontier.root(problem.sample, workers, np.array((measure.item(), 0, 0, 0), NOTES))
 
 
-def _frame(splitter: RatioSplitter, root: Frontier, rows: Rows, index: Any) -> pd.DataFrame:
-    (_, column, size), numbers = rows[0], rows[1][:, 0].tolist()
+def _frame(splitter: RatioSplitter, root: Frontier, rows: Scored, index: Any) -> pd.DataFrame:
+    column, size, numbers = rows.cuts.column, rows.cuts.size, rows.scores[:, 0].tolist()
     levels = splitter.problem.columns[column[0]].levels
     if size[0] and levels is not None:
         sides = splitter.splits(root, rows).rules.level_sides(0)

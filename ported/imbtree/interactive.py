@@ -163,7 +163,7 @@ class _Consultation:
 
     def offers(self, node: Frontier) -> Splits:
         problem = self._learner.problem
-        cuts, lines = self._splitter.all_rows(node)
+        cuts, lines = rows = self._splitter.all_rows(node)
         values = lines[VALUE]
         if self._test is not None:
             errors = [*self._leaf_errors, *(error for _, error in reversed(self._waiting))]
@@ -183,11 +183,12 @@ class _Consultation:
             )
         self._may_split = bool(self._learner.may_split(node)[0])
         if self._consulted and self._var_lev:
-            firsts = order[np.unique(cuts[1, order], return_index=True)[1]]
-            by_name = sorted(firsts, key=lambda i: collation_key(problem.columns[cuts[1, i]].name))
+            firsts = order[np.unique(cuts.column[order], return_index=True)[1]]
+            names = {i: problem.columns[cuts.column[i]].name for i in firsts}
+            by_name = sorted(firsts, key=lambda i: collation_key(names[i]))
             order = np.array(by_name, np.int64)[np.argsort(-values[by_name], kind="stable")]
         order = order[: self._top_split if self._consulted else 1]
-        return self._splitter.splits(node, (cuts[:, order], lines[:, order]))
+        return self._splitter.splits(node, rows.take(order))
 
     best = offers
 

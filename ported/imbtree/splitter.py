@@ -13,11 +13,12 @@ from ported.imbtree.problem import Problem, over_thresholds
 from ported.imbtree.r_text import number_text
 from ported.model.arrays import RIGHT, STOP, Rules
 from ported.tree.column_choice import all_columns
+from ported.tree.cuts import Cuts, Scored
 from ported.tree.frontier import Frontier
 from ported.tree.levels import line_up_levels, with_level_sets
 from ported.tree.presort import rank_of
 from ported.tree.screen import Objective
-from ported.tree.search import Search, first_best, group_starts
+from ported.tree.search import Search
 from ported.tree.splits import Splits
 
 LINES = (
@@ -29,9 +30,6 @@ VALUE, MEASURES, BALANCE, ERRORS, PEAKS = 0, slice(1, 3), 5, slice(6, 8), slice(
 
 NOTES = np.dtype([("measure", float), ("error", float), ("decision", int), ("label", int)])
 """A node's side's measure and error in the winning row, its decision's number, and its class."""
-
-Rows = tuple[Array, Array]
-"""Cuts, and the LINES of their rows."""
 
 
 class RatioSplitter:
@@ -53,45 +51,46 @@ class RatioSplitter:
                 self._label_scale = np.nan_to_num(1 / problem.thresholds, nan=0, posinf=0)
 
     def best(self, nodes: Frontier) -> Splits:
-        cuts, lines = self.best_rows(nodes)
-        return self.splits(nodes, _only((cuts, lines), cuts[2] > 0))
+        rows = self.best_rows(nodes)
+        return self.splits(nodes, rows.take(rows.cuts.size > 0))
 
     def offers(self, node: Frontier) -> Splits:
-        cuts, lines = self.attribute_rows(node)
+        cuts, lines = rows = self.attribute_rows(node)
         order = np.lexsort((lines[BALANCE], -lines[VALUE]))
-        return self.splits(node, _only((cuts, lines), order[cuts[2, order] > 0]))
+        return self.splits(node, rows.take(order[cuts.size[order] > 0]))
 
-    def best_rows(self, nodes: Frontier) -> Rows:
+    def best_rows(self, nodes: Frontier) -> Scored:
         """Return the winning row of each node that has one. It may be a zero row."""
         self._line_up(nodes)
-        cuts, lines = _best(_without_nan(self._rows(nodes, per_column=False)), per_column=False)
+        cuts, lines = best = _best(_without_nan(self._rows(nodes, False)), per_column=False)
         if len(nodes.sample.categorical):
             for place in np.flatnonzero(lines[VALUE] <= 0):  # Only there can a zero row win.
-                rows = self.attribute_rows(nodes.take(cuts[0, place : place + 1]))
-                if nodes.sample.is_categorical[rows[0][1]].any() and not all_digits(rows[1]):
+                rows = self.attribute_rows(nodes.take(cuts.node[place : place + 1]))
+                has_factor = nodes.sample.is_categorical[rows.cuts.column].any()
+                if has_factor and not all_digits(rows.scores):
                     winner, numbers = _best(rows, per_column=False)  # zero-row-competes
-                    cuts[1:, place], lines[:, place] = winner[1:, 0], numbers[:, 0]
-        return cuts, lines
+                    cuts.column[place], cuts.size[place] = winner.column[0], winner.size[0]
+                    lines[:, place] = numbers[:, 0]
+        return best
 
-    def attribute_rows(self, node: Frontier) -> Rows:
+    def attribute_rows(self, node: Frontier) -> Scored:
         """Return what `BestSplitLocal` gives for each attribute of one node (no-split-rows)."""
         self._line_up(node)
         found, numbers = self._rows(node, per_column=True)
         width = len(self.problem.columns)
-        cuts, lines = np.zeros((3, width), np.int64), np.zeros((len(LINES), width))
-        cuts[1], cuts[2, found[1]], lines[:, found[1]] = np.arange(width), found[2], numbers
-        constant = (
-            rank_of(node.entries[:-1, node.starts[0]] ^ node.entries[:-1, node.stops[0] - 1]) == 0
-        )
-        return _without_nan(_only((cuts, lines), ~(constant & node.sample.is_categorical)))
+        cuts, lines = rows = Scored(Cuts.zeros(width), np.zeros((len(LINES), width)))
+        cuts.column[:] = np.arange(width)
+        cuts.size[found.column], lines[:, found.column] = found.size, numbers
+        ends = node.entries[:-1, node.starts[0]] ^ node.entries[:-1, node.stops[0] - 1]
+        return _without_nan(rows.take((rank_of(ends) != 0) | ~node.sample.is_categorical))
 
-    def all_rows(self, node: Frontier) -> Rows:
+    def all_rows(self, node: Frontier) -> Scored:
         """Return every admissible candidate's row."""
         self._line_up(node)
         judge, objective = partial(self._judge, node, False), Objective(self._min_rows)
         return self._search.run(node, all_columns(node), objective, judge, screened=False)
 
-    def splits(self, nodes: Frontier, rows: Rows) -> Splits:
+    def splits(self, nodes: Frontier, rows: Scored) -> Splits:
         """Turn rows into rules. A threshold is the number that its text denotes."""
         cuts, lines = rows
         node, column, size = cuts
@@ -101,9 +100,8 @@ class RatioSplitter:
         divides = (nodes.values(column, starts) <= written) & (
             written < nodes.values(column, stops - 1)
         )
-        threshold = np.where(
-            divides, written, exact
-        )  # threshold-15-digits, threshold-empties-child
+        # threshold-15-digits, threshold-empties-child
+        threshold = np.where(divides, written, exact)
         missing = np.where(nodes.sample.is_categorical[column], RIGHT, STOP)  # absent-goes-right
         rules = with_level_sets(Rules.numeric(column, threshold, missing), nodes, cuts)
         notes = np.zeros((len(node), 2), NOTES)
@@ -116,22 +114,20 @@ class RatioSplitter:
                 nodes, self._unordered, self._search.row_weights.weigh(nodes), level_keys
             )
 
-    def _rows(self, nodes: Frontier, per_column: bool) -> Rows:
+    def _rows(self, nodes: Frontier, per_column: bool) -> Scored:
         """Return columns' best rows: every column's, or at least those that could win."""
         objective = Objective(self._min_rows, nodes.notes["measure"].copy(), self._label_scale)
-        judge, screened = (
-            partial(self._judge, nodes, True),
-            not isinstance(self.problem.score, SplitScore),
-        )
+        judge = partial(self._judge, nodes, True)
+        screened = not isinstance(self.problem.score, SplitScore)
         rows = self._search.run(nodes, all_columns(nodes), objective, judge, per_column, screened)
         return _best(rows, per_column=True)
 
     def _judge(
-        self, nodes: Frontier, best_only: bool, cuts: Array, left: Array, right: Array
-    ) -> Rows:
-        problem, count = self.problem, cuts.shape[1]
+        self, nodes: Frontier, best_only: bool, cuts: Cuts, left: Array, right: Array
+    ) -> Scored:
+        problem, count = self.problem, len(cuts.node)
         if not count:
-            return cuts, np.empty((len(LINES), 0))
+            return Scored(cuts, np.empty((len(LINES), 0)))
         masses = np.concatenate([left.T, right.T], axis=1).T
         totals = ordered_sum(masses)
         with np.errstate(all="ignore"):
@@ -142,31 +138,25 @@ class RatioSplitter:
                 measures, sides = problem.score(p).reshape(2, count), totals.reshape(2, count)
                 shares = sides / (sides[0] + sides[1])
                 weighted, entropy = shares * measures, shares * c_log(shares)
-                gain = nodes.notes["measure"][cuts[0]] - (weighted[0] + weighted[1])
+                gain = nodes.notes["measure"][cuts.node] - (weighted[0] + weighted[1])
                 value = gain / -(entropy[0] + entropy[1])  # mixed-log-ratio
-        rows = nodes.count[cuts[0]]
-        balance, kept = np.abs(0.5 - cuts[2] / rows), np.arange(count)
+        rows = nodes.count[cuts.node]
+        balance, kept = np.abs(0.5 - cuts.size / rows), np.arange(count)
         if problem.overfit == "avoid":
             thresholds = self._peak_thresholds if problem.cost is None else problem.thresholds
             labels = over_thresholds(p, thresholds).argmax(axis=1)  # avoid-with-cost
             kept = np.flatnonzero(labels[:count] != labels[count:])
         if best_only:
-            starts = group_starts(cuts[:, kept], per_column=True)
-            kept = kept[first_best(starts, value[kept], balance[kept])]
+            kept = kept[cuts.take(kept).first_best(value[kept], True, balance[kept])]
 
         both, lines = np.concatenate([kept, kept + count]), np.zeros((len(LINES), len(kept)))
-        lines[:6] = (
-            value[kept],
-            *measures[:, kept],
-            cuts[2, kept],
-            (rows - cuts[2])[kept],
-            balance[kept],
-        )
+        sizes = cuts.size[kept], (rows - cuts.size)[kept]
+        lines[: BALANCE + 1] = value[kept], *measures[:, kept], *sizes, balance[kept]
         if problem.cp > 0:
             lines[ERRORS] = (totals[both] - masses[both].max(axis=1)).reshape(2, -1)
         peaks = np.sort(p[both] / (self._peak_thresholds if problem.overfit == "avoid" else 1))
         lines[PEAKS] = (peaks[:, -1] - (peaks[:, -2] if peaks.shape[1] > 1 else 0)).reshape(2, -1)
-        return cuts[:, kept], lines
+        return Scored(cuts.take(kept), lines)
 
 
 def all_digits(numbers: Array) -> bool:
@@ -174,15 +164,10 @@ def all_digits(numbers: Array) -> bool:
     return all(len(f"{number + 0.0:.7g}") == 1 for number in numbers.flat)
 
 
-def _only(rows: Rows, index: Array) -> Rows:
-    return rows[0][:, index], rows[1][:, index]
+def _best(rows: Scored, per_column: bool) -> Scored:
+    values, balances = np.ascontiguousarray(rows.scores[[VALUE, BALANCE]])
+    return rows.take(rows.cuts.first_best(values, per_column, balances))
 
 
-def _best(rows: Rows, per_column: bool) -> Rows:
-    cuts, lines = rows
-    keys = np.ascontiguousarray(lines[[VALUE, BALANCE]])
-    return _only(rows, first_best(group_starts(cuts, per_column), *keys))
-
-
-def _without_nan(rows: Rows) -> Rows:
-    return _only(rows, ~np.isnan(rows[1][VALUE]))  # nan-drops-attribute
+def _without_nan(rows: Scored) -> Scored:
+    return rows.take(~np.isnan(rows.scores[VALUE]))  # nan-drops-attribute

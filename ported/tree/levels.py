@@ -9,6 +9,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.compiled import kernel
 from ported.model.arrays import LEFT, RIGHT, Rules
+from ported.tree.cuts import Cuts
 from ported.tree.frontier import Frontier
 from ported.tree.presort import MAX_ROWS, class_of, gather_runs, rank_of, row_of
 from ported.tree.weighing import NodeWeights
@@ -41,12 +42,12 @@ def line_up_levels(nodes: Frontier, columns: Array, weighed: NodeWeights, keys: 
     nodes.workers.map(line_up, map(slice, edges[:-1], edges[1:]))
 
 
-def with_level_sets(rules: Rules, nodes: Frontier, cuts: Array) -> Rules:
+def with_level_sets(rules: Rules, nodes: Frontier, cuts: Cuts) -> Rules:
     """Give the rules of cuts in categorical columns the levels on each side of the cut."""
     if not len(nodes.sample.categorical):
         return rules
-    index = np.flatnonzero(nodes.sample.is_categorical[cuts[1]])
-    node, column, size = cuts[:, index]
+    index = np.flatnonzero(nodes.sample.is_categorical[cuts.column])
+    node, column, size = cuts.take(index)
     cells, (starts, stops) = nodes.entries.ravel(), nodes.stretches(node, column)
     bounds, run_starts, _ = _runs(cells, starts, stops)
     owner = np.arange(len(index)).repeat(np.diff(bounds))
@@ -64,7 +65,7 @@ def with_level_sets(rules: Rules, nodes: Frontier, cuts: Array) -> Rules:
         rules,
         threshold=threshold,
         missing=missing,
-        level_count=np.bincount(index[owner[listed]], minlength=cuts.shape[1]),
+        level_count=np.bincount(index[owner[listed]], minlength=len(cuts.node)),
         levels=codes[listed].astype(np.int64),
         places=places[listed],
     )

@@ -13,6 +13,7 @@ from ported._base.errors import InputError
 from ported.criteria.shapes import NoSplit, RowTest
 from ported.model.arrays import LEFT, RIGHT, STOP, Rules
 from ported.tree.column_choice import ColumnChoice
+from ported.tree.cuts import Cuts
 from ported.tree.frontier import Frontier
 from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
 from ported.tree.presort import rank_of, row_of
@@ -29,8 +30,8 @@ class RowSplitter:
     ) -> None:
         self._test = test
         self._choose_columns = choose_columns
-        self._scales = RowWeights(sample.weights, len(sample.X))
-        if not (self._scales.is_whole or test.takes_weights):
+        self._row_weights = RowWeights(sample.weights, len(sample.X))
+        if not (self._row_weights.is_whole or test.takes_weights):
             raise InputError(
                 f"criterion {test.name!r} has no argument `weights`, so weights must be whole"
             )
@@ -49,15 +50,14 @@ class RowSplitter:
 
         usable = self._choose_columns(nodes) if self._choose_columns else None
         if len(nodes.sample.categorical):
-            weighed = self._scales.weigh(nodes)
+            weighed = self._row_weights.weigh(nodes)
             line_up_levels(nodes, nodes.sample.categorical, weighed, principal_keys)
         found = [self._ask(nodes, node, usable) for node in range(len(nodes))]
         table = np.array([each for each in found if each is not None]).reshape(-1, 5)
-        cuts = np.ascontiguousarray(table[:, :3].T, np.int64)
-        rules = Rules.numeric(cuts[1], table[:, 3].copy(), table[:, 4].astype(np.int8))
-        return Splits.without_notes(
-            cuts[0], with_level_sets(rules, nodes, cuts), np.zeros(len(table))
-        )
+        *cut_fields, thresholds, missing = table.T.copy()
+        cuts = Cuts(*np.array(cut_fields, np.int64))
+        rules = with_level_sets(Rules.numeric(cuts.column, thresholds, missing), nodes, cuts)
+        return Splits.without_notes(cuts.node, rules, np.zeros(len(table)))
 
     offers = best
 
@@ -110,8 +110,8 @@ def _fill_gaps(X: Array, weights: Array | None) -> dict[int, float]:
     gaps, stand_ins = np.isnan(X), {}
     for column in np.flatnonzero(gaps.any(axis=0)).tolist():
         known = np.isfinite(X[:, column])
-        shares = None if weights is None else weights[known]
+        their_weights = None if weights is None else weights[known]
         scale = 2.0**-900 if np.abs(X[known, column]).max(initial=0) > 1e150 else 1.0
-        mean = np.average(X[known, column] * scale, weights=shares) / scale if known.any() else 0.0
-        X[gaps[:, column], column] = stand_ins[column] = mean
+        mean = np.average(X[known, column] * scale, weights=their_weights) if known.any() else 0.0
+        X[gaps[:, column], column] = stand_ins[column] = mean / scale
     return stand_ins

@@ -19,6 +19,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported.criteria.forms import PowerForm, ShannonForm
+from ported.tree.cuts import Cuts, Scored
 from ported.tree.frontier import Frontier
 from ported.tree.sweep import sweep
 from ported.tree.terms import Curves, gini_scale, interpolate, tabulate
@@ -90,6 +91,13 @@ class Screen:
         sane = objective.parents is None or bool((np.abs(objective.parents) < 1e100).all())
         return sane and self.rounding <= _LARGEST_ROUNDING
 
+    def winners(
+        self, nodes: Frontier, usable: Array, objective: Objective, per_column: bool
+    ) -> Scored:
+        """Return the first best cuts by Shannon's entropy, whose quick score needs no second."""
+        found = self.contenders(nodes, usable, objective, per_column, decide=True)
+        return found.take(found.cuts.first_best(np.zeros_like(found.scores), per_column))
+
     def contenders(
         self,
         nodes: Frontier,
@@ -97,7 +105,7 @@ class Screen:
         objective: Objective,
         per_column: bool = False,
         decide: bool = False,
-    ) -> tuple[Array, Array]:
+    ) -> Scored:
         """Return the cuts that could be best in their node, or in their node and column.
 
         Also returned is each one's quick score, which ranks cuts of one node. With `decide`, the
@@ -112,21 +120,25 @@ class Screen:
         rivalry = (self._parents(weighed, objective), objective.label_scale)
         margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
 
-        def run(part: range) -> tuple[Array, Array, Array]:
+        def run(part: range) -> tuple[Scored, Array]:
             room = 4 * len(nodes) + 256 + nodes.entries.shape[1] // 128
             floors, count = np.empty(len(nodes)), -1
             while count < 0:
                 room *= 4
-                found = np.empty((3, room), np.int64), np.empty(room), floors
+                cuts, ceilings = np.empty((3, room), np.int64), np.empty(room)
+                found = cuts, ceilings, floors
                 count = sweep(*given, *scoring, *rivalry, *margins, part.start, part.stop, *found)
-            return found[0][:, :count], found[1][:count], floors
+            return Scored(Cuts(*cuts[:, :count]), ceilings[:count]), floors
 
         if per_column:
             parts = [range(c, c + 1) for c in np.flatnonzero(usable.any(axis=0)).tolist()]
-            return _merge([run(part) for part in parts], per_column)
+            return Scored.join(run(part)[0] for part in [range(0), *parts]).by_node()
         effort = (1 if self.table is not None else 4) * (1 if self.curves is None else 4)
-        results = nodes.workers.map(run, nodes.column_parts(effort))
-        return results[0][:2] if len(results) == 1 else _merge(results, per_column)
+        kept, floors = zip(*nodes.workers.map(run, nodes.column_parts(effort)), strict=True)
+        if len(kept) == 1:
+            return kept[0]
+        found = Scored.join(kept)
+        return found.take(found.scores >= np.max(floors, axis=0)[found.cuts.node]).by_node()
 
     def _parents(self, weighed: NodeWeights, objective: Objective) -> Array | None:
         """Return the parents' impurities in the sweep's units, which for Shannon are nats."""
@@ -136,13 +148,3 @@ class Screen:
             p = weighed.totals / weighed.totals.sum(axis=1, keepdims=True)
             return -(p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
         return None if objective.parents is None else objective.parents * math.log(2)
-
-
-def _merge(found: list[tuple[Array, Array, Array]], per_column: bool) -> tuple[Array, Array]:
-    cuts = np.concatenate([np.empty((3, 0), np.int64)] + [each[0] for each in found], axis=1)
-    ceilings = np.concatenate([np.empty(0)] + [each[1] for each in found])
-    order = np.argsort(cuts[0], kind="stable")
-    if not per_column:
-        floors = np.max([each[2] for each in found], axis=0)
-        order = order[(ceilings >= floors[cuts[0]])[order]]
-    return cuts[:, order], ceilings[order]

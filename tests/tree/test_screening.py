@@ -127,4 +127,4 @@ def test_the_screen_rules_out_nearly_everything(name, parameters, monkeypatch):
     chance = np.random.default_rng(0)
     data = pd.DataFrame(chance.normal(size=(5000, 3))).assign(y=pd.Categorical(np.arange(5000) % 2))
     ImbTreeEntropy("y", range(3), data, depth=1, type=name, entropy_par=parameters)
-    assert 1 <= found[0][0].shape[1] <= 10
+    assert 1 <= len(found[0].scores) <= 10
