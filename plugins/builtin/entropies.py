@@ -128,10 +128,9 @@ def _criterion(
     name: str, family: Callable[..., Form], check: Callable[..., None] | None = None
 ) -> Impurity:
     split, root, textbook = (Entropy(family, way) for way in (SPLIT, ROOT, TEXTBOOK))
-    plain = Impurity(name, textbook, check=check, quick_form=textbook.quick_form)
-    return Impurity(
-        name, split, check=check, quick_form=split.quick_form, root_form=root, without_quirks=plain
-    )
+    impurity = partial(Impurity, name, check=check, concave=family is shannon)
+    plain = impurity(textbook, quick_form=textbook.quick_form)
+    return impurity(split, quick_form=split.quick_form, root_form=root, without_quirks=plain)
 
 
 SHANNON = _criterion("Shannon", shannon)

@@ -55,7 +55,7 @@ def hellinger(left: Array, right: Array) -> Array:
 
 
 CRITERIA = [
-    Impurity("gini", gini, quick_form=_gini_form),
+    Impurity("gini", gini, quick_form=_gini_form, concave=True),
     SplitScore("gain_ratio", gain_ratio, quick_form=partial(ShannonForm, ratio=True)),
     SplitScore("twoing", twoing),
     SplitScore("hellinger", hellinger),
