@@ -1,12 +1,13 @@
 """A matrix of observations with the fields that describe its rows, columns and classes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ported._base.checks import Array, whole_array
+from ported._base.checks import Array, vector, whole_array
 from ported._base.errors import InputError
 from ported._base.text import label_text
 
@@ -57,6 +58,39 @@ class Dataset:
             frame.index = pd.Index(self.obsnames)
         frame.attrs["guesses"] = guesses
         return frame
+
+
+def select_levels(
+    classes: Array | None, labels: list[str], levels: Any, name: str
+) -> tuple[Array | None, list[str]]:
+    """Return classes and labels by these parts of labels such as "B|T": None is all, 0 none."""
+    parts = [label.split("|") for label in labels]
+    depth = max(map(len, parts), default=0)
+    wanted = vector(whole_array([] if levels is None else levels, name), name).tolist()
+    wanted = [] if wanted == [0] else wanted or list(range(1, depth + 1))
+    if stray := [level for level in wanted if not 1 <= level <= depth]:
+        example = f", such as {labels[0]!r}," if labels else ""
+        raise InputError(f"{name} has no level {stray[0]}: the labels{example} have {depth}")
+    rebuilt = ["|".join("".join(each[level - 1 : level]) for level in wanted) for each in parts]
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(rebuilt))}
+    if classes is not None:
+        merged = np.array([numbers[label] for label in rebuilt] + [0])
+        classes = np.where(classes < 0, classes, merged[classes.clip(-1)])
+    return classes, list(numbers)
+
+
+def with_class_levels(frame: pd.DataFrame, levels: Sequence[str]) -> pd.DataFrame:
+    """Return a table whose classes are these parts of its labels, as a user typed them."""
+    if (target := frame.attrs.get("target")) is None:
+        raise InputError("class_level is for IRootLab's files, and this is none that has classes")
+    typed = ",".join(levels).replace(",", " ").split()
+    if not all(level.isascii() and level.isdigit() and len(level) < 10 for level in typed):
+        raise InputError(f"class_level must be a whole number, not {' '.join(levels)!r}")
+    numbers, old = list(map(int, typed)), frame[target].array
+    codes, labels = select_levels(old.codes, list(map(str, old.categories)), numbers, "class_level")
+    chosen = frame.assign(**{target: pd.Categorical.from_codes(codes, labels)})
+    chosen.attrs["reading"] = chosen.attrs.get("reading", {}) | {"class_level": numbers}
+    return chosen
 
 
 def counts_from_one(classes: Array, labels: list[str]) -> bool:
