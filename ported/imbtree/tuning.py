@@ -1,4 +1,4 @@
-"""`class_th="tuned"`: the thresholds whose labels cost least on the training rows."""
+"""`class_th="tuned"`: R's search for thresholds whose labels cost little in training."""
 
 import math
 from collections.abc import Callable
@@ -8,7 +8,9 @@ import numpy as np
 
 from ported._base.arithmetic import extended_sum
 from ported._base.checks import Array
+from ported.imbtree.annealing import anneal
 from ported.imbtree.problem import Problem, over_thresholds
+from ported.imbtree.threshold_cost import Labellings, labellings
 from ported.model.arrays import Tree
 from ported.model.routing import find_leaves
 
@@ -17,36 +19,41 @@ _GOLDEN = (3 - math.sqrt(5)) / 2
 
 def tuned_labels(problem: Problem, tree: Tree, probabilities: Array, untuned: Array) -> Array:
     """Return the leaves' labels."""
-    assert problem.cost is not None
-    leaves = tree.is_leaf
-    label_costs = tree.masses[leaves] @ problem.cost
-    if len(problem.classes) == 2:
-        return _two_classes(problem, problem.cost, tree, probabilities[leaves], label_costs)
-    from ported.imbtree.threshold_search import cheapest_labels
+    cost, sample, p = problem.cost, problem.sample, probabilities[tree.is_leaf]
+    assert cost is not None
+    row_leaves = np.empty(0, np.int64)
+    if (cost * 1024 % 1).any() or cost.max() >= 2**16:  # Sums then depend on the rows' order.
+        row_leaves = (np.cumsum(tree.is_leaf) - 1)[find_leaves(tree, sample.X)]
+    task = labellings(p, tree.masses[tree.is_leaf] @ cost, cost, sample.classes, row_leaves)
+    return over_thresholds(p, tuned_thresholds(task)).argmax(axis=1)
 
-    return cheapest_labels(probabilities[leaves], label_costs, untuned[leaves])
+
+def tuned_thresholds(task: Labellings) -> Array:
+    """Return the thresholds that R finds, which add up to 1."""
+    if len(task.cost) == 2:
+        return _two_classes(task)
+    found = anneal(task)
+    return found / extended_sum(found)
 
 
-def _two_classes(problem: Problem, cost: Array, tree: Tree, p: Array, label_costs: Array) -> Array:
-    sample, sums_are_exact = problem.sample, not (cost * 1024 % 1).any() and cost.max() < 2**16
-    row_leaves = (np.cumsum(tree.is_leaf) - 1)[find_leaves(tree, sample.X)]
-
-    def labels_at(u: float) -> Array:
-        return over_thresholds(p, np.array([u, 1 - u])).argmax(axis=1)
+def _two_classes(task: Labellings) -> Array:
+    p, row_count = task.probabilities, len(task.row_classes)
 
     @cache
     def mean_cost(packed_labels: bytes) -> float:
         labels = np.frombuffer(packed_labels, np.int8)
-        if sums_are_exact:
-            return label_costs[np.arange(len(p)), labels].sum() / len(sample.X)
+        if not len(task.row_leaves):
+            return task.label_costs[np.arange(len(p)), labels].sum() / row_count
         # Row by row, as R's rounding decides between labellings that cost the same on paper.
-        return float(extended_sum(cost[sample.classes, labels[row_leaves]])) / len(sample.X)
+        return float(extended_sum(task.cost[task.row_classes, labels[task.row_leaves]])) / row_count
 
     def objective(u: float) -> float:
-        return mean_cost(labels_at(u).astype(np.int8).tobytes())
+        labels = over_thresholds(p, np.array([u, 1 - u])).argmax(axis=1)
+        return mean_cost(labels.astype(np.int8).tobytes())
 
     intervals = [(0.0, 1.0)] + [(0.02 * j, 0.02 * (j + 1)) for j in range(50)]
-    return labels_at(min((_minimise(objective, *each) for each in intervals), key=objective))
+    best = min((_minimise(objective, *each) for each in intervals), key=objective)
+    return np.array([best, 1 - best])
 
 
 def _minimise(f: Callable[[float], float], low: float, high: float) -> float:

@@ -2,12 +2,10 @@
 
 import io
 import pickle
-from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.optimize import linprog
 
 from ported import InputError
 from ported.imbtree import (
@@ -74,32 +72,6 @@ def test_a_prompt_a_list_and_a_function_give_one_tree(arguments, monkeypatch, ca
 def test_bad_choices_are_refused(arguments, choices, cause):
     with pytest.raises(InputError, match=cause):
         ImbTreeEntropyInter(*arguments, choices=choices)
-
-
-def least_reachable_cost(p, prices):
-    """Try every labelling, cheapest first, until a linear program finds thresholds for it."""
-    leaves, classes = p.shape
-    labellings = product(*(np.flatnonzero(row) for row in p))
-    for labels in sorted(labellings, key=lambda each: prices[range(leaves), each].sum()):
-        pairs = [(i, a, b) for i, a in enumerate(labels) for b in np.flatnonzero(p[i]) if a != b]
-        rows = [np.eye(classes)[a] - np.eye(classes)[b] for _, a, b in pairs]
-        limits = [np.log(p[i, a] / p[i, b]) - 1e-5 * (b < a) for i, a, b in pairs]
-        if not pairs or linprog(np.zeros(classes), rows, limits, bounds=(None, None)).success:
-            return prices[range(leaves), labels].sum()
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_tuned_thresholds_reach_the_least_cost(seed):
-    chance, levels = np.random.default_rng(seed), list("abcd")
-    data = pd.DataFrame({"x": chance.integers(0, 6, 150), "y": chance.choice(levels, 150)})
-    data["y"] = data.y.astype("category")
-    cost = pd.DataFrame(chance.integers(1, 9, (4, 4)) * (1 - np.eye(4)), levels, levels)
-    tree = ImbTreeEntropy("y", "x", data, cost=cost, class_th="tuned", overfit="none")
-    model, predicted = tree.to_model(), PredictTree(tree, data)["Class"]
-    leaves = model.tree.is_leaf
-    prices = model.tree.masses[leaves] @ cost.to_numpy()
-    paid = cost.to_numpy()[data.y.cat.codes, predicted.cat.codes].sum()
-    assert paid == least_reachable_cost(model.probabilities[leaves], prices)
 
 
 @pytest.mark.parametrize(
