@@ -62,7 +62,7 @@ def plot_confusion(
         ink = "white" if row_shares[row, column] > 0.6 else "black" if text != "0" else "#808080"
         axes.text(column, row, text, ha="center", va="center", color=ink, in_layout=False, **style)
     step = -(-side // _MOST_LABELLED)
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    slant: Any = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     axes.set_xticks(range(0, len(across), step), across[::step], **style, **slant)
     axes.set_yticks(range(0, len(down), step), down[::step], **style)
     axes.set(xlabel="Predicted class", ylabel="True class")

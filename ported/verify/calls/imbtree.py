@@ -118,7 +118,7 @@ def _nodes(root: Any) -> list[Answer]:
 
 
 def _bounded(results: Answer, target: Any, settings: Args, bound: float | None) -> Answer:
-    """Where R tunes by annealing, the leaves' labels are free and only their cost is promised."""
+    """Answer a case with `cost_bound`, which holds R's training cost in place of leaf labels."""
     if bound is None:
         return results
     cost = settings["cost"]

@@ -54,19 +54,13 @@ def tree(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> E
     if refused(theirs) or refused(ours):
         return None
     pruned = args.get("overfit", "leafcut") in ("leafcut", "prune")
-    if "cost_bound" in args and pruned:
-        text = "after annealing, pruning depends on which of the equally good labels were chosen"
-        return Explanation("not promised", text, without(args, "cost_bound") | {"overfit": "none"})
-    for name in [name for names in left_names for name in names.values()]:
-        if " <= " in name and _r_misreads(text := name.rpartition(" <= ")[2]):
-            detour = departures.with_short_numbers(args)
-            return Explanation("not promised", f"R does not read {text} correctly rounded", detour)
+    if found := _misread(args, [name for names in left_names for name in names.values()]):
+        return found
 
     if run is imbtree.interactive_tree or (pruned and at is not None):
         # Previews, and subtrees since pruned away, have a say in this node too.
         grown = without(args, *imbtree.INTER_SETTINGS - imbtree.TREE_SETTINGS, "choices")
-        grown["overfit"] = "none" if pruned else args["overfit"]
-        more = _rows_by_number(frame, imbtree.tree(**grown)["nodes"])
+        more = _rows_by_number(frame, _unpruned_nodes(grown))
         suspects = list(frame) if run is imbtree.interactive_tree or None in choices else []
         found = _degenerate_order(args, [*more.values(), *frames.values()], suspects)
     if at is None:  # The order of levels also shows in the names of right children.
@@ -81,6 +75,27 @@ def tree(run: Callable[..., Any], args: Args, theirs: Answer, ours: Answer) -> E
     # Two thresholds that part the rows alike are not rival candidates: one is misplaced.
     may_tie = len(set(columns)) > 1 or not np.array_equal(*sides)  # type: ignore[arg-type]
     return weighed(f"node {number}", "value", [x or "a leaf" for x in choices], scores, may_tie)
+
+
+def unpromised(args: Args, part: Args) -> Explanation | None:
+    """Look for what rounding decides anywhere in the tree of `part`, some of the case's rows."""
+    frame, nodes = data_frame(part["data"]), _unpruned_nodes(part)
+    misread = _misread(args, list(_left_names(nodes).values()))
+    return misread or _degenerate_order(args, [*_rows_by_number(frame, nodes).values()], [*frame])
+
+
+def _unpruned_nodes(args: Args) -> list[Answer]:
+    overfit = "avoid" if args.get("overfit") == "avoid" else "none"
+    grown: Args = args | {"overfit": overfit}
+    return imbtree.tree(**grown)["nodes"]
+
+
+def _misread(args: Args, rules: list[str]) -> Explanation | None:
+    for rule in rules:
+        if " <= " in rule and _r_misreads(text := rule.rpartition(" <= ")[2]):
+            detour = departures.with_short_numbers(args)
+            return Explanation("not promised", f"R does not read {text} correctly rounded", detour)
+    return None
 
 
 def _left_names(nodes: list[Answer]) -> dict[int, str]:

@@ -59,6 +59,13 @@ def _with_plain_levels(column: Args) -> Args:
     }
 
 
+def _with_named_na(column: Args) -> Args:
+    if None not in column.get("levels", []):
+        return column
+    named = ([x if x is not None else "<NA>" for x in column[key]] for key in ("levels", "values"))
+    return column | dict(zip(("levels", "values"), named, strict=True))
+
+
 def _with_plain_names(args: Args) -> Args:
     names = [column["name"] for column in columns_of(args)[0]]
     letters = str.maketrans("0123456789", "abcdefghij")
@@ -98,6 +105,8 @@ def in_tree(
         return departure("column-names", _with_plain_names(args))
     if interactive and any(_ODD_INTERACTIVE_NAME.search(column["name"]) for column in attributes):
         return departure("inter-column-names", _with_plain_names(args))
+    if any(None in column.get("levels", []) for column in attributes):
+        return equivalent("na-level", run, ours, with_columns(args, _with_named_na))
     if any(_ODD_LEVEL.search(x) for each in attributes for x in labels(each.get("levels", []))):
         return departure("level-names", with_columns(args, _with_plain_levels))
     if refused(theirs):
