@@ -1,5 +1,6 @@
 """Results go to standard output or a file, and remarks to standard error."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -30,6 +31,18 @@ def deliver(content: str | bytes, output: str | None = None) -> None:
 
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     if output is None or output == "-":
-        click.echo(data, nl=False)
+        _print_whole(data)
     else:
         write_whole(output, data)
+
+
+def _print_whole(data: bytes) -> None:
+    if sys.stdout is None:
+        raise InputError("cannot write to standard output: it is closed")
+    sys.stdout.flush()
+    rest = memoryview(data)
+    while rest:  # Unbuffered, a stream may take only a part, and says so only by its count.
+        if (count := sys.stdout.buffer.write(rest)) is None:
+            raise InputError("cannot write to standard output: it is full, and does not wait")
+        rest = rest[count:]
+    sys.stdout.buffer.flush()
