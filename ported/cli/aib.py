@@ -33,7 +33,7 @@ _MILESTONES = (0.5, 0.75, 0.9, 0.95, 0.99, 1.0)
 @click.option(
     "--row-names/--no-row-names",
     default=None,
-    help="Whether a first column of numbers names the rows.",
+    help="Whether a column of numbers names the rows: the one called class, or the first.",
 )
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N threads.")
 @reading_options

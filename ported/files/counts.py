@@ -22,9 +22,11 @@ def read_counts(path: str, row_names: bool | None, **reading: Any) -> pd.DataFra
     table = read_table(path, **reading)
     guesses = list(table.attrs["guesses"])
     table = table.drop(columns=table.attrs["annotations"])
+    target, weights = table.attrs.get("target"), table.attrs.get("weights")
+    weights = 1 if weights is None else table.pop(weights).to_numpy()[:, None]
     table.attrs = {}
     with naming(path):
-        if (column := _naming_column(table, row_names)) is not None:
+        if (column := target or _naming_column(table, row_names)) is not None:
             table = table.set_index(column)
             guesses.append(f"row names in column {column!r}")
             if table.index.hasnans:
@@ -32,7 +34,7 @@ def read_counts(path: str, row_names: bool | None, **reading: Any) -> pd.DataFra
                 raise InputError(f'row {row} has no {column!r}; if it is called NA, write "NA"')
         elif isinstance(table.index, pd.RangeIndex):
             table.index = pd.RangeIndex(1, len(table) + 1)
-        counts = _checked(table)
+        counts = _checked(table) * weights
     if not counts.index.is_unique:
         counts = counts.groupby(level=0, sort=False).sum()
         guesses.append("rows of the same name added up")
@@ -54,13 +56,16 @@ def _naming_column(table: pd.DataFrame, row_names: bool | None) -> Any:
         return texts[0]
     if not isinstance(table.index, pd.RangeIndex):
         return None
+    called = [name for name in table.columns if str(name).lower() in _CLASS_HEADINGS]
+    at_ends = [name for name in (first, table.columns[-1]) if name in called]
+    likeliest = [*at_ends, *called, first][0]
     if row_names is not None:
-        return first if row_names else None
-    if str(first).lower() in _CLASS_HEADINGS:
-        return first
-    if first != "V1" and len(table) > 3 and are_row_numbers(pd.Index(table[first])):
+        return likeliest if row_names else None
+    if at_ends:
+        return likeliest
+    if called or (first != "V1" and len(table) > 3 and are_row_numbers(pd.Index(table[first]))):
         raise InputError(
-            f"column {first!r} may number the rows or hold counts;"
+            f"column {likeliest!r} may number the rows or hold counts;"
             " give --row-names or --no-row-names"
         )
     return None
