@@ -2,30 +2,29 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from ported._base.errors import InputError
-from ported.files import irootlab
+from ported.files import irootlab, statistical
 from ported.files.dataset import Dataset
 from ported.files.delimited import DelimitedText
 from ported.files.options import Options
-from ported.files.source import read_source
+from ported.files.source import Source, read_source
 
 Contents: TypeAlias = Dataset | pd.DataFrame
 
 
 _MAT = re.compile(rb"(?s)MATLAB \d\.\d MAT-file|.{124}(\0[\1\2]IM|[\1\2]\0MI)")
-
-
 _OCTAVE_TEXT = re.compile(rb"(#.*\n)?# name: .*\n# type: ")
-
-
 _R = re.compile(rb"RD[ABX][23]\r?\n|[BX]\n[\0\2\3]\0\0|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n")
-
-
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_PARQUET = b"PAR1\x15"
+_SPSS = re.compile(rb"\$FL[23]@\(#\)")
+_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\1\2]\x01")
+_ARFF = re.compile(rb"(?i)[\x80-\xff]{0,3}(?:\s|%[^\r\n]*+)*+@(relation|attribute)\s")
+_START = 1 << 18  # An ARFF file may describe its data at length before its first keyword.
 
 
 def read_contents(
@@ -36,21 +35,15 @@ def read_contents(
 ) -> Contents:
     """Choose the reader by the first bytes. Each is imported only when its format turns up."""
     source = read_source(path)
-    start = source.content[:1000]
-    if _MAT.match(start):
-        from ported.files.matfile import read_mat
-
-        return read_mat(source, variable)
-    if _OCTAVE_TEXT.match(start):
+    start = source.content[:_START]
+    if (variables := matlab_variables(source)) is not None:
         from ported.files.matlab import find_table
-        from ported.files.octave_text import read_variables
 
-        return find_table(read_variables(source.content[:]), variable)
-    if _R.match(start):
-        from ported.files.guarded import guarded
+        return find_table(variables, variable)
+    if is_r_file(source):
         from ported.files.rfiles import read_r_file
 
-        return guarded("R file", len(source.content), read_r_file, source.content[:], variable)
+        return read_r_file(source.content[:], variable, options.encoding)
     if start.startswith(_WORKBOOK):
         from ported.files.guarded import guarded
         from ported.files.workbook import read_workbook
@@ -61,10 +54,49 @@ def read_contents(
     if start.startswith((b"Octave-1-", b"\x89HDF")):
         raise InputError("Octave's -binary and -hdf5 formats are not supported; save with -v7")
     if variable is not None:
-        raise InputError(f"it is a text file, so it has no variable {variable!r}")
+        raise InputError(f"it holds one table, so it has no variable {variable!r}")
+    if (table := _declared_table(source, start, options.encoding)) is not None:
+        return table
     text = DelimitedText(source, options)
     if irootlab.is_iroot(text.rows):
         return irootlab.read_iroot(text)
     if irootlab.is_pir(text.rows) and options.heading is None:
         return irootlab.read_pir(text)
     return read_plain_text(text)
+
+
+def is_r_file(source: Source) -> bool:
+    """Whether `saveRDS` or `save` wrote it."""
+    return bool(_R.match(source.content[:_START]))
+
+
+def matlab_variables(source: Source) -> dict[str, Any] | None:
+    """Return the variables of a file that MATLAB or Octave saved, and None for any other."""
+    start = source.content[:_START]
+    if _MAT.match(start):
+        from ported.files.matfile import read_variables
+
+        return read_variables(source)
+    if _OCTAVE_TEXT.match(start):
+        from ported.files.octave_text import read_variables as read_text
+
+        return read_text(source.content[:])
+    return None
+
+
+def _declared_table(source: Source, start: bytes, encoding: str | None) -> pd.DataFrame | None:
+    """Read a format that holds one table and declares its columns' types."""
+    if start.startswith(_PARQUET):
+        return statistical.read_parquet(source)
+    if _SPSS.match(start):
+        return statistical.read_spss(source, encoding)
+    if _STATA.match(start):
+        return statistical.read_stata(source)
+    if _ARFF.match(start.replace(b"\0", b"")):  # Without its zeros, UTF-16 looks the same.
+        from ported.files.arff import read_arff
+
+        text = source.as_utf8(encoding)
+        table = read_arff(str(text.content, "utf-8-sig"))
+        table.attrs["guesses"] = [*text.guesses, *table.attrs.get("guesses", ())]
+        return table
+    return None

@@ -1,18 +1,20 @@
 """Running a binary file's reader in a process of its own.
 
-The libraries that parse MAT, HDF5 and Excel files trust the sizes that a file declares, so damage
-can make them crash, spin or ask for all memory. Here that ends the child alone.
+The compiled libraries that parse MAT, HDF5, SPSS and Excel files trust the sizes that a file
+declares, so damage can make them crash, spin or ask for all memory. Here that ends the child alone.
 """
 
+import atexit
 import os
 import pickle
 import signal
 import subprocess
 import sys
+import threading
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any, TypeVar
 
 from ported._base.errors import InputError
 
@@ -28,33 +30,57 @@ _FORK = sys.platform == "linux"
 
 
 def guarded(kind: str, size: int, read: Callable[..., Result], *arguments: Any) -> Result:
-    """Return `read(*arguments)` for a file of `size` bytes, or raise `InputError`."""
+    """Return `read(*arguments)` for a file of `size` bytes, or raise `InputError`.
+
+    Without fork, the arguments are pickled, and the child has to import the module of `read`.
+    """
     seconds = BASE_SECONDS + SECONDS_PER_MEGABYTE * size // 1_000_000
-    if _FORK:
-        reply = _forked(seconds, BASE_BYTES + BYTES_PER_BYTE * size, read, arguments)
-    else:
-        reply = _spawned(seconds, read, arguments)
-    value: Any
-    outcome, value = pickle.loads(reply) if reply else ("failed", "its reader crashed or stalled")
-    if outcome == "read":
-        return value
-    raise InputError(value if outcome == "refused" else f"damaged or unsupported {kind}: {value}")
-
-
-def _reply(read: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
-    warnings.simplefilter("ignore")
     try:
-        return pickle.dumps(("read", read(*arguments)), pickle.HIGHEST_PROTOCOL)
-    except InputError as error:
-        return pickle.dumps(("refused", str(error)))
+        if _FORK:
+            reply = _forked(seconds, BASE_BYTES + BYTES_PER_BYTE * size, kind, read, arguments)
+        else:
+            reply = _spawned(seconds, kind, read, arguments)
+    except (EOFError, pickle.UnpicklingError, BrokenPipeError):
+        raise InputError(f"damaged or unsupported {kind}: its reader crashed or stalled") from None
+    if isinstance(reply, InputError):
+        raise reply
+    return reply
+
+
+@contextmanager
+def refusing_damage(kind: str) -> Iterator[None]:
+    """Turn whatever a library raises over a file into an `InputError`, and mute its warnings."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
     except Exception as error:
-        return pickle.dumps(("failed", " ".join(str(error).split())[:200] or type(error).__name__))
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise InputError(f"damaged or unsupported {kind}: {cause}") from None
 
 
-def _forked(
-    seconds: int, memory: int, read: Callable[..., Any], arguments: tuple[Any, ...]
-) -> bytes:
+def _answer(stream: IO[bytes], kind: str, read: Callable[..., Any], arguments: Any) -> None:
+    try:
+        with refusing_damage(kind):
+            reply = read(*arguments)
+    except InputError as error:
+        reply = error
+    _send(stream, reply)
+
+
+def _send(stream: IO[bytes], message: Any) -> None:
+    # From protocol 5 on, an array goes straight from its memory into the pipe, and out again.
+    pickle.dump(message, stream, protocol=5)
+    stream.flush()
+
+
+def _forked(seconds: int, memory: int, *request: Any) -> Any:
+    import fcntl
+
     receiver, sender = os.pipe()
+    with suppress(OSError):
+        fcntl.fcntl(sender, fcntl.F_SETPIPE_SZ, 1 << 20)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         child = os.fork()
     if child == 0:
@@ -62,17 +88,13 @@ def _forked(
             os.close(receiver)
             _confine(seconds, memory)
             with open(sender, "wb") as stream:
-                reply = _reply(read, arguments)
-                stream.write(len(reply).to_bytes(8))
-                stream.write(reply)
+                _answer(stream, *request)
         finally:
             os._exit(0)
     os.close(sender)
     try:
         with open(receiver, "rb") as stream:
-            length = int.from_bytes(stream.read(8))
-            reply = stream.read(length)
-        return reply if len(reply) == length else b""
+            return pickle.load(stream)
     finally:
         with suppress(ProcessLookupError, ChildProcessError):
             os.kill(child, signal.SIGKILL)
@@ -99,20 +121,58 @@ def _confine(seconds: int, memory: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (most, most))
 
 
-def _spawned(seconds: int, read: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
+# Starting Python takes far longer than most reads, so a worker that answered well is kept.
+_idle_workers: list[Any] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle_workers.clear)
+
+
+def _spawned(seconds: int, *request: Any) -> Any:
+    worker = _worker()
+    timer = threading.Timer(4 * seconds, worker.kill)
+    timer.start()
+    is_sound = False
     try:
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=pickle.dumps((read, arguments)),
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            capture_output=True,
-            timeout=4 * seconds,
-        )
-    except subprocess.TimeoutExpired:
-        return b""
-    return b"" if done.returncode else done.stdout
+        _send(worker.stdin, request)
+        reply = pickle.load(worker.stdout)
+        is_sound = not isinstance(reply, InputError)
+        return reply
+    finally:
+        timer.cancel()
+        if is_sound:
+            _idle_workers.append(worker)
+        else:
+            _dismiss(worker)
+
+
+def _worker() -> Any:
+    with suppress(IndexError):
+        while (worker := _idle_workers.pop()).poll() is not None:
+            _dismiss(worker)
+        return worker
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=sys.prefix,  # Windows cannot remove a folder that a process is in.
+        env=os.environ
+        | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, filter(None, sys.path)))},
+    )
+
+
+def _dismiss(worker: Any) -> None:
+    with suppress(OSError), worker:
+        worker.kill()
+
+
+@atexit.register
+def _dismiss_idle_workers() -> None:
+    while _idle_workers:
+        _dismiss(_idle_workers.pop())
 
 
 if __name__ == "__main__":
     output, sys.stdout = sys.stdout.buffer, sys.stderr
-    output.write(_reply(*pickle.load(sys.stdin.buffer)))
+    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+        _answer(output, *pickle.load(sys.stdin.buffer))

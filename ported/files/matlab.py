@@ -1,17 +1,21 @@
 """Finding the table among the variables of a MATLAB or Octave file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ported._base.checks import Array, real_array, vector
+from ported._base.checks import real_array, vector
 from ported._base.errors import InputError
 from ported.files.dataset import Dataset, counts_from_one, feature_table, number_name
-from ported.files.options import choose, listed
+from ported.files.options import choose
+from ported.files.typed_table import check_cells, nested_column, typed_table
+from ported.files.workspace import split_variable, vector_tables, with_classes
 
 Variables = dict[str, Any]
+Reader = Callable[[], Dataset | pd.DataFrame]
 
 # IRootLab's fields, and the names that they have had. A later name wins.
 _FIELD_NAMES = {
@@ -22,95 +26,111 @@ _FIELD_NAMES = {
     "groupcodes": ["groupcodes", "colony_codes", "group_codes"],
     "obsnames": ["obsnames", "file_names"],
 }
-_CLASS_NAMES = {"y", "class", "classes", "label", "labels", "target", "targets", "species"}
 
 
 def find_table(variables: Variables, variable: str | None) -> Dataset | pd.DataFrame:
     """Return the table that `variable` names ("X", "ds.X" or "X,y"), or the only one."""
-    tables = dict(_tables(variables, ""))
-    name, _, class_name = (part.strip() for part in (variable or "").partition(","))
-    if variable is None and "DATA" in tables:
+    name, class_name = split_variable(variable)
+    tables = dict(_tables(variables, "", class_name and class_name.rpartition(".")[2]))
+    if name is None and "DATA" in tables:
         name = "DATA"
-    # A struct stands for the one table in it.
-    inside = [key for key in tables if key.startswith(f"{name}.")]
-    if len(inside) == 1 and name not in tables:
-        name = inside[0]
-    if name.removesuffix(".X") in tables:
-        name = name.removesuffix(".X")
-    key, scope = choose("variable", tables, name or None)
-    if key is None:
-        return _from_columns(scope)
-    if isinstance(scope[key], pd.DataFrame):
-        return _from_table(scope[key])
-    fields = _irootlab_fields(scope)
-    if key == "X" and not class_name and _is_dataset(fields):
-        return _dataset(fields)
-    return _from_matrix(key, scope, class_name.rpartition(".")[2])
+    if name is not None and name not in tables:
+        # A struct stands for the one table in it, and a data set's X for the data set.
+        inside = [key for key in tables if key.startswith(f"{name}.") or name == f"{key}.X"]
+        name = inside[0] if len(inside) == 1 else name
+    return choose("variable", tables, name)()
 
 
-def _tables(scope: Variables, path: str) -> Iterator[tuple[str, tuple[str | None, Variables]]]:
-    """Yield the name of each possible table, its key, and the variables beside it."""
+def _tables(scope: Variables, path: str, class_name: str | None) -> Iterator[tuple[str, Reader]]:
+    """Yield the name of each possible table, and a function that reads it."""
     prefix = f"{path}." if path else ""
-    if path and _is_matrix(scope.get("X")) and _is_dataset(_irootlab_fields(scope)):
-        yield path, ("X", scope)
+    is_dataset = _is_dataset(scope)
+
+    def reader(key: str) -> Reader:
+        if key == "X" and is_dataset and class_name is None:
+            return partial(_dataset, scope)
+        return partial(_table, prefix + key, key, scope, class_name)
+
+    if path and is_dataset:
+        yield path, reader("X")
         return
-    found = [k for k, v in scope.items() if isinstance(v, pd.DataFrame) or _is_matrix(v, least=2)]
-    if not found and _is_matrix(scope.get("X")) and _is_dataset(_irootlab_fields(scope)):
-        found = ["X"]
-    structs = {key: value for key, value in scope.items() if isinstance(value, dict)}
-    if not found and not structs:
-        lengths = [len(each) for each in map(_vector, scope.values()) if each is not None]
-        if len(lengths) > 1 and len(set(lengths) - {1}) == 1 < lengths.count(max(lengths)):
-            yield path or "all", (None, scope)
-        else:  # One observation, or one feature.
-            found = [key for key, value in scope.items() if _is_matrix(value) and value.size > 1]
-    yield from ((prefix + key, (key, scope)) for key in found)
-    for key, struct in structs.items():
-        yield from _tables(struct, prefix + key)
+    found = [key for key, value in scope.items() if _is_table(value)] or ["X"] * is_dataset
+    tables = {prefix + key: reader(key) for key in found}
+    for key, value in scope.items():
+        if isinstance(value, dict):
+            tables.update(_tables(value, prefix + key, class_name))
+    vectors = _vectors(scope)
+    lengths = {key: len(values) for key, values in vectors.items()}
+    largest = max((max(scope[key].shape) for key in found), default=0)
+    if found or not tables:
+        for label, keys in vector_tables(lengths, path or "all", largest).items():
+            tables[label] = partial(typed_table, [(key, vectors[key]) for key in keys])
+    if not tables and not any(isinstance(value, dict) for value in scope.values()):
+        # One observation, or one feature.
+        tables = {prefix + k: reader(k) for k, v in scope.items() if _is_matrix(v) and v.size > 1}
+    yield from tables.items()
+
+
+def _is_table(value: Any) -> bool:
+    if isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 2:
+        return min(value.shape) >= 2 and all(_cell(cell) is not None for cell in value[-1])
+    return isinstance(value, pd.DataFrame) or _is_matrix(value, least=2)
 
 
 def _is_matrix(value: Any, least: int = 1) -> bool:
-    numeric = isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
-    return numeric and value.ndim == 2 and min(value.shape) >= least
+    is_array = isinstance(value, np.ndarray) or hasattr(value, "toarray")
+    return is_array and value.dtype.kind in "biuf" and value.ndim == 2 and min(value.shape) >= least
 
 
-def _vector(value: Any) -> Any:
-    """Return a row or column as numbers, a list of text or a Categorical; None if it is not."""
-    if (
-        not isinstance(value, np.ndarray | pd.Categorical)
-        or max(value.shape, default=0) != value.size
-    ):
-        return None
-    value = value.ravel()
-    if isinstance(value, pd.Categorical) or value.dtype.kind in "biuf":
-        return value if value.size else None
-    texts = [_text(cell) for cell in value.tolist()]
-    return texts if texts and None not in texts else None
+def _full(value: Any) -> Any:
+    if not hasattr(value, "toarray"):
+        return value
+    check_cells(value.shape[0] * value.shape[1])
+    return value.toarray()
 
 
-def _text(cell: Any) -> str | None:
-    if isinstance(cell, np.ndarray) and cell.size <= 1:
-        return _text(cell.item()) if cell.size else ""
-    if isinstance(cell, int | float) and cell == cell:
-        return number_name(cell)
-    if cell is pd.NA or isinstance(cell, float):
-        return ""
-    return cell if isinstance(cell, str) else None
+def _vectors(scope: Variables) -> Variables:
+    return {name: each for name, value in scope.items() if (each := _labels(value)) is not None}
 
 
 def _labels(value: Any) -> Any:
-    """As `_vector`, but without the spaces that pad the rows of a character matrix."""
-    values = _vector(value)
-    padded = isinstance(values, list) and value.dtype.kind == "U"
-    return [text.rstrip() for text in values] if padded else values
+    """Return a row or column as numbers, times, a list of text or a Categorical; else None."""
+    if _is_matrix(value) and min(value.shape) == 1:
+        value = _full(value)
+    is_array = isinstance(value, np.ndarray | pd.Categorical)
+    if not is_array or not value.size or max(value.shape, default=0) != value.size:
+        return None
+    value = value.ravel()
+    if isinstance(value, pd.Categorical):
+        return value.rename_categories(list(map(str, value.categories)))
+    if value.dtype.kind in "iuf":
+        return value if value.itemsize == 8 else value.astype(np.float64)
+    if value.dtype.kind in "bmM":
+        return value
+    cells = list(map(_cell, value.tolist()))
+    if None in cells:
+        return None
+    if value.dtype.kind == "U":  # Spaces pad the rows of a character matrix.
+        cells = [cell.rstrip() for cell in cells]
+    if any(isinstance(cell, float) for cell in cells) and not any(
+        isinstance(cell, str) and cell for cell in cells
+    ):
+        return np.array([np.nan if cell == "" else cell for cell in cells])
+    return [_text(cell) or None for cell in cells]
 
 
-def _column(values: Any) -> Any:
-    if isinstance(values, list):
-        return pd.Categorical([text or None for text in values])
-    if isinstance(values, pd.Categorical):
-        return values.rename_categories(list(map(str, values.categories)))
-    return values.astype(np.float64) if values.dtype.kind == "f" else values
+def _cell(cell: Any) -> float | str | None:
+    """Return a cell's number or text, "" if it is empty, and None if it holds more."""
+    if isinstance(cell, np.ndarray) and cell.size <= 1:
+        return _cell(cell.item()) if cell.size else ""
+    if isinstance(cell, int | float):
+        return float(cell) if cell == cell else ""
+    return "" if cell is pd.NA else cell if isinstance(cell, str) else None
+
+
+def _text(cell: Any) -> str | None:
+    cell = _cell(cell)
+    return number_name(cell) if isinstance(cell, float) else cell
 
 
 def _irootlab_fields(scope: Variables) -> Variables:
@@ -122,92 +142,87 @@ def _irootlab_fields(scope: Variables) -> Variables:
     }
 
 
-def _is_dataset(fields: Variables) -> bool:
+def _is_dataset(scope: Variables) -> bool:
+    fields = _irootlab_fields(scope)
+    if not _is_matrix(fields.get("X")):
+        return False
     if "classes" in fields:
-        return _is_matrix(fields["classes"]) and not np.isnan(fields["classes"]).any()
+        classes = fields["classes"]
+        # Classes for the columns, several of each, mean that X needs transposing.
+        is_across = classes.size == fields["X"].shape[1] != fields["X"].shape[0]
+        is_across = is_across and _is_matrix(classes) and len(np.unique(classes)) < classes.size
+        return _is_matrix(classes) and not np.isnan(_full(classes)).any() and not is_across
     return any(name in fields for name in ("groupcodes", "obsnames")) or (
         "fea_x" in fields and fields["fea_x"].size == fields["X"].shape[1]
     )
 
 
-def _dataset(fields: Variables) -> Dataset:
-    values: Variables = {"X": real_array(fields.pop("X"), "X")}
+def _dataset(scope: Variables) -> Dataset:
+    fields = _irootlab_fields(scope)
+    values: Variables = {"X": real_array(_full(fields.pop("X")), "X")}
     for name, value in fields.items():
         if name in ("classes", "fea_x"):
-            values[name] = vector(real_array(value, name), name)
+            values[name] = vector(real_array(_full(value), name), name)
         elif (texts := _labels(value)) is None:
             raise InputError(f"{name} must be a row or a column of text")
         else:
-            values[name] = [str(_text(each)) for each in np.asarray(texts, object)]
+            values[name] = [_text(each) or "" for each in np.asarray(texts, object)]
     return Dataset(**values)
 
 
-def _from_matrix(key: str, scope: Variables, class_name: str) -> pd.DataFrame:
-    X = scope[key]
-    frame = feature_table(X)
-    vectors = {name: _labels(value) for name, value in scope.items() if name != key}
-    matching = {
-        name: values
-        for name, values in vectors.items()
-        if values is not None and len(values) == len(X) and _could_be_classes(name, values)
-    }
-    if class_name and class_name not in matching:
-        raise InputError(
-            f"{class_name!r} is no vector of {len(X)} labels or whole numbers beside {key!r}"
-        )
-    usual = [name for name in vectors if name.lower() in _CLASS_NAMES and vectors[name] is not None]
-    names = [class_name] if class_name else [n for n in usual if n in matching] or list(matching)
-    if len(names) > 1:
-        pairs = listed(f"{key},{name}" for name in names)
-        raise InputError(f"several vectors could be the classes; set variable to one of {pairs}")
-    if names:
-        labels = _labels(_irootlab_fields(scope).get("classlabels"))
-        frame[names[0]] = _classes(matching[names[0]], labels)
-        frame.attrs["target"] = names[0]
-        frame.attrs["guesses"] = [f"classes from the variable {names[0]!r}"]
+def _table(name: str, key: str, scope: Variables, class_name: str | None) -> pd.DataFrame:
+    value = scope[key]
+    if isinstance(value, pd.DataFrame):
+        frame = _from_table(value)
+    elif value.dtype == object:
+        frame = _from_cells(value)
+    else:
+        frame = feature_table(_full(value))
+    if class_name is None and not _is_matrix(value):
+        return frame
+    others = {name for field, names in _FIELD_NAMES.items() if field != "classes" for name in names}
+    vectors = {k: each for k, each in _vectors(scope).items() if k != key and k not in others}
+    labels = _labels(_irootlab_fields(scope).get("classlabels"))
+    frame = with_classes(frame, name, vectors, class_name)
+    if isinstance(labels, list) and (target := frame.attrs.get("target")):
+        frame[target] = _named_classes(vectors[target], labels, frame[target])
     return frame
 
 
-def _could_be_classes(name: str, values: Any) -> bool:
-    if any(name in names for field, names in _FIELD_NAMES.items() if field != "classes"):
-        return False
-    if not isinstance(values, np.ndarray):
-        return True
-    known = values[~np.isnan(values)].astype(np.float64)
-    return bool((known == np.floor(known)).all())
+def _named_classes(numbers: Any, labels: list[str | None], classes: pd.Series) -> Any:
+    """Give class numbers the names in `classlabels`, if they fit."""
+    if classes.dtype != "category" or not isinstance(numbers, np.ndarray) or classes.isna().all():
+        return classes
+    known = numbers[classes.notna()].astype(np.float64)
+    first = int(counts_from_one(known, list(map(str, labels))))
+    is_fit = first <= known.min() and known.max() - first < len(labels)
+    if not is_fit or None in labels or len(set(labels)) < len(labels):
+        return classes
+    codes = np.nan_to_num(numbers.astype(np.float64) - first, nan=-1).astype(int)
+    return pd.Categorical.from_codes(codes, labels)
 
 
-def _classes(values: Any, labels: Any) -> pd.Categorical:
-    if not isinstance(values, np.ndarray):
-        return _column(values)
-    classes = pd.Categorical(values.astype(np.float64))
-    numbers: Array = classes.categories.to_numpy()
-    if isinstance(labels, list) and len(numbers) and len(set(labels)) == len(labels):
-        first = int(counts_from_one(numbers, labels))
-        if first <= numbers[0] and numbers[-1] - first < len(labels):
-            named = classes.rename_categories([labels[int(n) - first] for n in numbers])
-            return named.set_categories(labels)
-    return classes.rename_categories(list(map(number_name, numbers)))
-
-
-def _from_columns(scope: Variables) -> pd.DataFrame:
-    vectors = {name: each for name, value in scope.items() if (each := _labels(value)) is not None}
-    rows = max(map(len, vectors.values()))
-    return pd.DataFrame(
-        {name: _column(each) for name, each in vectors.items() if len(each) == rows}
-    )
+def _from_cells(cells: Any) -> pd.DataFrame:
+    """A first row of text is the heading, if it stands above any column of numbers."""
+    first = list(map(_cell, cells[0]))
+    names, columns = first, [_column(each) for each in cells[1:].T]
+    has_numbers = any(isinstance(each, np.ndarray) for each in columns)
+    if not (has_numbers and all(isinstance(cell, str) and cell for cell in first)):
+        names, columns = [f"V{i + 1}" for i in range(len(first))], list(map(_column, cells.T))
+    return typed_table(zip(map(str, names), columns, strict=True))
 
 
 def _from_table(table: pd.DataFrame) -> pd.DataFrame:
-    columns = {}
-    for name, column in table.items():
-        if column.dtype.kind in "mM":
-            values = column.array
-        elif column.dtype == "category":
-            values = _column(column.array)
-        elif (values := _labels(column.to_numpy())) is not None:
-            values = _column(values)
-        elif len(column):
-            raise InputError(f"column {name!r} holds neither real numbers, times nor text")
-        columns[str(name)] = values
-    return pd.DataFrame(columns, index=table.index)
+    if table.index.dtype.kind in "mM":  # A timetable.
+        table = table.reset_index()
+    frame = typed_table(
+        (str(name), _column(each.array if each.dtype == "category" else each.to_numpy()))
+        for name, each in table.items()
+    )
+    frame.index = table.index
+    return frame
+
+
+def _column(cells: Any) -> Any:
+    values = _labels(cells)
+    return nested_column(len(cells)) if values is None else values

@@ -55,6 +55,14 @@ class _Parser:
             count = int((limit - base) / step + 1 + 1e-10) if step else 0
             # A longer one could match no matrix in the file.
             return (base + step * np.arange(count))[None] if count <= len(self.content) else None
+        if kind in ("sparse matrix", "sparse bool matrix"):
+            from scipy.sparse import coo_array
+
+            self._setting("nnz")
+            shape, _ = self._shape()
+            rows, columns, values = self._numbers().reshape(-1, 3).T
+            places = (rows.astype(np.int64) - 1, columns.astype(np.int64) - 1)
+            return coo_array((values, places), shape)
         if kind == "diagonal matrix":
             shape, _ = self._shape()
             values = self._numbers()

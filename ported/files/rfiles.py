@@ -1,142 +1,107 @@
-"""R's .rds and .RData files."""
+"""Finding the table among the objects of an .rds or .RData file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from rdata.conversion import SimpleConverter
-from rdata.parser import RObject, RObjectType, parse_data
 
 from ported._base.errors import InputError
-from ported.files.options import choose
-from ported.files.table_building import are_row_numbers
+from ported.files import r_columns
+from ported.files.guarded import refusing_damage
+from ported.files.options import choose, listed
+from ported.files.r_objects import RValue, read_r_object
+from ported.files.typed_table import typed_table
+from ported.files.workspace import (
+    holds_labels,
+    is_class_name,
+    is_numeric,
+    split_variable,
+    vector_tables,
+    with_classes,
+)
 
-_ATOMIC = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.STR)
+Scope = dict[str, RValue]
 
 
-def read_r_file(content: bytes, variable: str | None) -> pd.DataFrame:
-    """Read a data frame or a matrix, alone or from a workspace or a list."""
-    parsed = parse_data(content)
-    converter = SimpleConverter({}, default_encoding=parsed.extra.encoding or "utf-8")
-    reader = _Reader(converter)
-    tables = dict(reader.tables("", parsed.object))
-    # A lone object has no name to ask for.
-    return reader.table(choose("variable", tables, None if "" in tables else variable))
+def read_r_file(content: bytes, variable: str | None, encoding: str | None) -> pd.DataFrame:
+    """Read a data frame or a matrix, alone or from a workspace or a list, or equal vectors."""
+    with refusing_damage("R file"):
+        top = read_r_object(content, encoding)
+        if r_columns.is_table(top):  # A lone object has no name to ask for.
+            return r_columns.table(top)
+        name, class_name = split_variable(variable)
+        found = list(scopes(top))
+        tables = {
+            full_name(path, key): partial(_paired, path, key, scope, name is not None, class_name)
+            for path, scope in found
+            for key, value in scope.items()
+            if r_columns.is_table(value)
+        }
+        # Scripts leave all kinds of vectors behind, so these count only where there is no table.
+        for path, scope in [] if tables and name in (None, *tables) else found:
+            vectors = _vectors(scope)
+            lengths = {key: len(values) for key, values in vectors.items()}
+            for label, keys in vector_tables(lengths, path or "all", 0).items():
+                tables[label] = partial(typed_table, [(key, vectors[key]) for key in keys])
+        return choose("variable", tables, name)()
 
 
-class _Reader:
-    """Converts only the object asked for, as a workspace may hold things that cannot be."""
+def scopes(value: RValue, path: str = "") -> Iterator[tuple[str, Scope]]:
+    """Yield a workspace and every plain list in it, by R's name for each."""
+    if value.kind in ("list", "pairlist") and not value.classes:
+        with suppress(InputError):  # Names in another encoding.
+            scope = dict(value.members())
+            yield path, scope
+            for key, member in scope.items():
+                yield from scopes(member, full_name(path, key))
 
-    def __init__(self, converter: SimpleConverter) -> None:
-        self.converter = converter
 
-    def tables(self, name: str, item: RObject) -> Iterator[tuple[str, RObject]]:
-        """Yield every data frame and matrix, by R's name for it."""
-        attributes = self._attributes(item)
-        members: Any = ()
-        if item.info.type is RObjectType.LIST and not name:
-            members = self._pairs(item).items()
-        elif "data.frame" in self._classes(item):
-            yield name, item
-        elif item.info.type in _ATOMIC and "dim" in attributes:
-            if len(attributes["dim"].value) == 2:
-                yield name, item
-        elif item.info.type is RObjectType.VEC and not self._classes(item):
-            members = zip(self._names(item, len(item.value)), item.value, strict=True)
-        for key, member in members:
-            yield from self.tables(f"{name}${key}" if name else key, member)
+def full_name(path: str, key: str) -> str:
+    """R's name for a member of a list."""
+    return f"{path}${key}" if path else key
 
-    def table(self, item: RObject) -> pd.DataFrame:
-        """Convert a data frame or a matrix."""
-        attributes = self._attributes(item)
-        if item.info.type is RObjectType.VEC:
-            columns = []
-            for name, member in zip(self._names(item, len(item.value)), item.value, strict=True):
-                if "dim" in self._attributes(member) and member.info.type in _ATOMIC:
-                    inner = self._matrix_columns(member)
-                    columns += [(f"{name}.{k}" if len(inner) > 1 else name, v) for k, v in inner]
-                else:
-                    columns.append((name, self._vector(name, member)))
-            row_names = self._values(attributes["row.names"])
-        else:
-            columns = self._matrix_columns(item)
-            row_names = self._dimnames(item)[0]
-        if len(dict(columns)) < len(columns):
-            names = pd.Index([name for name, _ in columns])
-            raise InputError(f"two columns are called {names[names.duplicated()][0]!r}; rename one")
-        frame = pd.DataFrame(dict(columns))
-        # Automatic row names are stored as NA and a count.
-        if row_names is not None and not np.ma.is_masked(row_names):
-            index = pd.Index(np.asarray(row_names).tolist())
-            if not are_row_numbers(index, frame.columns):
-                frame.index = index
-        return frame
 
-    def _matrix_columns(self, item: RObject) -> list[tuple[str, Any]]:
-        rows, *rest = map(int, self._attributes(item)["dim"].value)
-        values, count = self._vector("", item), int(np.prod(rest))
-        if rows * count != len(values) or not rows:
-            raise InputError("it holds an empty or damaged matrix")
-        names = self._dimnames(item)[1] if len(rest) == 1 else None
-        return [
-            (f"V{i + 1}" if names is None else str(names[i]), values[i * rows : (i + 1) * rows])
-            for i in range(count)
-        ]
+def _vectors(scope: Scope, lengths: tuple[int, ...] | None = None) -> dict[str, Any]:
+    vectors = {}
+    for key, value in scope.items():
+        if value.is_atomic and not r_columns.is_table(value) and not key.startswith("."):
+            with suppress(InputError):
+                if lengths is None or value.length() in lengths:
+                    vectors[key] = r_columns.column(value)
+    return vectors
 
-    def _vector(self, name: str, item: RObject) -> Any:
-        if item.info.type not in _ATOMIC:
-            raise InputError(f"column {name!r} holds neither numbers, logical values nor text")
-        values, classes = self._values(item), self._classes(item)
-        if item.info.type is RObjectType.STR:
-            return pd.Categorical(values)
-        missing, values = np.ma.getmaskarray(values), np.ma.getdata(values)
-        if "factor" in classes:
-            levels = self._values(self._attributes(item)["levels"])
-            levels = ["<NA>" if level is None else level for level in levels]
-            codes = np.where(missing, 0, values) - 1
-            return pd.Categorical.from_codes(codes, levels, ordered="ordered" in classes)
-        if "integer64" in classes:  # bit64 keeps its integers in the bits of doubles.
-            values = values.view(np.int64)
-            missing = values == np.iinfo(np.int64).min
-        if values.dtype.kind == "b":
-            return pd.arrays.BooleanArray(values, missing) if missing.any() else values
-        if values.dtype.kind == "i" and not missing.any():
-            return values.astype(np.int64)
-        return np.where(missing | np.isnan(values), np.nan, values)
 
-    def _values(self, item: RObject) -> Any:
-        if item.info.type is not RObjectType.STR:
-            return item.value
-        texts = {each.value: each for each in item.value}
-        decoded = {key: self._text(each) for key, each in texts.items()}
-        return [decoded[each.value] for each in item.value]
+def _paired(
+    path: str, key: str, scope: Scope, is_chosen: bool, class_name: str | None
+) -> pd.DataFrame:
+    """Return a table, with the classes that stand beside it."""
+    name, frame = full_name(path, key), r_columns.table(scope[key])
+    vectors = _vectors(scope, frame.shape)
+    if class_name is not None:
+        return with_classes(frame, name, vectors, class_name.rpartition("$")[2])
+    vectors = {k: each for k, each in vectors.items() if _adds_to(k, each, frame)}
+    if scope[key].kind != "list":
+        return with_classes(frame, name, vectors, None)
+    # A data frame often has its classes within, beside vectors of folds and predictions.
+    fitting = [k for k, each in vectors.items() if len(each) == len(frame) and holds_labels(each)]
+    likely = [k for k in fitting if is_class_name(k) or not isinstance(vectors[k], np.ndarray)]
+    if likely and is_numeric(frame):
+        return with_classes(frame, name, {k: vectors[k] for k in likely}, None)
+    if not is_chosen and (doubtful := fitting if is_numeric(frame) else likely):
+        choices = listed([name, *(f"{name},{k}" for k in doubtful)])
+        raise InputError(
+            f"the classes may be in {name!r} or beside it; set variable to one of {choices}"
+        )
+    return frame
 
-    def _text(self, item: RObject) -> str | None:
-        text = self.converter.convert(item)
-        # Files from before R 3.6 do not say what their native encoding was.
-        return text.decode("cp1252") if isinstance(text, bytes) else text
 
-    def _pairs(self, item: RObject | None) -> dict[str, RObject]:
-        pairs = {}
-        while item is not None and item.info.type is RObjectType.LIST:
-            if item.tag is not None:
-                pairs[str(self.converter.convert(item.tag))] = item.value[0]
-            item = item.value[1]
-        return pairs
-
-    def _attributes(self, item: RObject) -> Mapping[str, RObject]:
-        return self._pairs(item.attributes)
-
-    def _classes(self, item: RObject) -> list[str]:
-        classes = self._attributes(item).get("class")
-        return [] if classes is None else self._values(classes)
-
-    def _names(self, item: RObject, count: int) -> list[str]:
-        names = self._attributes(item).get("names")
-        given = [""] * count if names is None else self._values(names)
-        return [name or f"V{i}" for i, name in enumerate(given, 1)]
-
-    def _dimnames(self, item: RObject) -> list[Any]:
-        names = self._attributes(item).get("dimnames")
-        return [None, None] if names is None else [self._values(each) for each in names.value]
+def _adds_to(name: str, values: Any, frame: pd.DataFrame) -> bool:
+    """Whether a vector is more than row numbers, names or a copy of one of the table's columns."""
+    labels = pd.Index(values, dtype=object)
+    if labels.is_unique or name in frame.columns:
+        return False
+    own = (pd.Index(each, dtype=object) for _, each in frame.items())
+    return not holds_labels(values) or not any(map(labels.equals, own))

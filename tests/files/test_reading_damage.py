@@ -13,7 +13,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from matio import save_to_mat
 
 from ported import InputError, read_table
 from ported.files import guarded, source
@@ -35,8 +34,11 @@ def seeds():
 
     table, book = read_table(SAMPLES / "write_csv.csv"), io.BytesIO()
     table.to_excel(book, engine="openpyxl")
-    with TemporaryDirectory() as folder:
-        tables = []
+    tables, stata = [], io.BytesIO()
+    table.to_stata(stata, version=118)
+    with TemporaryDirectory() as folder, suppress(ModuleNotFoundError):
+        from matio import save_to_mat
+
         for version in ("v7", "v7.3"):
             save_to_mat(Path(folder, "t.mat"), {"T": table}, version, do_compression=False)
             tables.append(Path(folder, "t.mat").read_bytes())
@@ -54,6 +56,12 @@ def seeds():
         "mat": samples("plants_v6.mat", "old_irootlab.mat") + tables,
         "r": list(map(gzip.decompress, samples("rich.rds", "plants_ascii.rds", "plants.rds"))),
         "xlsx": [book.getvalue()],
+        "arff": [
+            b"@relation r\n@attribute a real [0,1]\n@attribute 'b c' date 'yyyy-MM'\n"
+            b"@attribute s string\n@attribute y {p,q}\n@inputs a\n@outputs y\n@data\n"
+            b"1,2020-01,'t',p,{2}\n{0 1, 3 q}\n?,?,u,q\n"
+        ],
+        "stata": [stata.getvalue()],
     }
 
 
@@ -74,11 +82,13 @@ def damaged(content, chance):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("kind", ["text", "irootlab", "octave", "mat", "r", "xlsx"])
+@pytest.mark.parametrize(
+    "kind", ["text", "irootlab", "octave", "mat", "r", "xlsx", "arff", "stata"]
+)
 def test_damaged_files(kind, tmp_path, monkeypatch):
     monkeypatch.setattr(guarded, "BASE_SECONDS", 2)
     chance, path, outcomes = random.Random(kind), tmp_path / "damaged", set()
-    for _ in range(ROUNDS * (3 if kind in ("text", "irootlab", "octave") else 1) // 2):
+    for _ in range(ROUNDS * (3 if kind in ("text", "irootlab", "octave", "arff") else 1) // 2):
         path.write_bytes(damaged(chance.choice(seeds()[kind]), chance))
         try:
             outcomes.add(not read_table(path).empty)
@@ -98,8 +108,20 @@ def test_a_reader_that_crashes_ends_only_its_own_process(monkeypatch, fork):
         guarded.guarded("file", 0, ctypes.string_at, 0)
 
 
+def test_without_fork_one_worker_serves_until_a_read_fails(monkeypatch):
+    monkeypatch.setattr(guarded, "_FORK", False)
+    first = guarded.guarded("file", 0, os.getpid)
+    assert guarded.guarded("file", 0, os.getpid) == first != os.getpid()
+    monkeypatch.setattr(guarded, "BASE_SECONDS", 0.1)
+    with pytest.raises(InputError, match="stalled"):
+        guarded.guarded("file", 0, sum, range(10**15))
+    monkeypatch.setattr(guarded, "BASE_SECONDS", 15)
+    assert guarded.guarded("file", 0, os.getpid) != first
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the limits are set on a forked reader")
 def test_a_reader_is_held_to_its_time_and_memory(monkeypatch):
+    monkeypatch.setattr(guarded, "_FORK", True)
     monkeypatch.setattr(guarded, "BASE_SECONDS", 0.2)
     with pytest.raises(InputError, match="stalled"):
         guarded.guarded("file", 0, sum, range(10**15))

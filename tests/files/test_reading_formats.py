@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from matio import save_to_mat
 from openpyxl import Workbook
 from pandas.testing import assert_frame_equal
 from scipy.io import savemat
@@ -76,7 +75,7 @@ def test_r_types_are_kept():
         "seen": pd.array([True, None, False]),
         "count": [1, np.nan, 3],
         "ratio": [1 / 3, np.nan, np.pi],
-        "day": [1, np.nan, 31],
+        "day": np.array(["1970-01-02", "NaT", "1970-02-01"], "datetime64[us]"),
         "spectrum.900": [0.5, 1, 1.5],
         "spectrum.910": [2, 2.5, 3],
     }
@@ -130,14 +129,15 @@ def test_one_label_per_row():
 def test_matlab_tables_and_matrices(tmp_path, version):
     path = tmp_path / "data.mat"
     sizes = pd.Categorical(list("sslsll"), ["s", "m", "l"], ordered=True)
-    table = PLANTS.assign(size=sizes)
+    seen = np.array([0, 1, 2, 3, "NaT", 20_000], "datetime64[D]").astype("datetime64[ns]")
+    table = PLANTS.assign(size=sizes, seen=seen)
     variables = {
         "T": table.astype({"kind": "string"}),
         "X": X,
         "classes": np.array(CLASSES, float),
         "classlabels": np.array(LABELS, np.dtypes.StringDType()),
     }
-    save_to_mat(path, variables, version=version)
+    pytest.importorskip("matio").save_to_mat(path, variables, version=version)
     same(read_table(path, "T"), table)
     same(read_table(path, "X"), LABELLED)
     with pytest.raises(InputError, match="one of 'T', 'X'"):
@@ -159,10 +159,57 @@ def test_class_vectors(mat):
     assert mat("Xtest", **both).attrs["target"] == "ytest"
 
 
+def test_observations_in_columns(mat):
+    expected = MATRIX.assign(y=pd.Categorical(list(map(str, CLASSES))))
+    same(mat(X=X.T, y=CLASSES), expected)
+    same(mat(X=X.T, classes=CLASSES, classlabels=np.array(LABELS, object)), LABELLED)
+    same(mat("X,batch", X=X.T, batch=CLASSES), expected.rename(columns={"y": "batch"}))
+    same(mat(X=X, names=np.array(["height", "leaves"], object)), MATRIX)
+    assert mat("X,", X=X.T, batch=CLASSES).shape == (2, 6)
+
+
+def test_equal_vectors_are_a_table_beside_strays(mat):
+    table = mat(a=X[:, 0], b=X[:, 1], edges=[1, 2, 3], n=6, settings={"depth": 3})
+    same(table, MATRIX.set_axis(["a", "b"], axis=1))
+
+
+def test_a_cell_array_is_a_table(mat):
+    same(mat(raw=np.array(ROWS, object)), PLANTS.astype({"leaves": float}))
+    table = mat(raw=np.array(ROWS[1:], object))
+    assert list(table) == ["V1", "V2", "V3"] and table.to_numpy().tolist() == ROWS[1:]
+
+
+def test_a_sparse_matrix_in_octaves_text():
+    table = read_table(SAMPLES / "sparse_text.mat")
+    assert table.to_dict("list") == {"V1": [1, 2, 0, 0], "V2": [0, 0, 3, 4], "y": list("0011")}
+
+
+def test_text_of_two_bytes_a_letter(tmp_path):
+    # MATLAB writes text as 16-bit numbers (type 4), where SciPy writes UTF-8 (type 16).
+    savemat(tmp_path / "data.mat", {"X": X[:2], "y": np.array(["oak", "abcd"], object)})
+    content = (tmp_path / "data.mat").read_bytes()
+    text, size = b"\x10\0\4\0abcd", b"\1\0\0\0\4\0\0\0\1\0\0\0\0\0\0\0"
+    wide = size.replace(b"\4", b"\2") + b"\4\0\4\0" + "Łé".encode("utf-16-le")
+    (tmp_path / "data.mat").write_bytes(content.replace(size + text, wide))
+    assert read_table(tmp_path / "data.mat")["y"].tolist() == ["oak", "Łé"]
+
+
+def test_only_objects_and_version_7_3_need_mat_io(tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "ported.files.mat_objects", raising=False)
+    monkeypatch.setitem(sys.modules, "matio", None)
+    same(read_table(SAMPLES / "plants_v7.mat"), LABELLED)
+    (tmp_path / "data.mat").write_bytes(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    with pytest.raises(InputError, match=r"needs mat-io: pip install 'ported\[matlab\]'"):
+        read_table(tmp_path / "data.mat")
+
+
 @pytest.mark.parametrize(
     ("variables", "cause"),
     [
         ({"n": 3, "note": "text"}, "no table"),
+        ({"X": X.T, "batch": CLASSES}, "'X,batch' to transpose it"),
+        ({"a": X[:, 0], "b": X[:, 1], "cost": np.eye(2)}, "one of 'cost', 'all'"),
+        ({"X": csc_matrix((10**6, 10**4))}, "10,000,000,000 cells, and the limit"),
         ({"X": X + 1j}, "no table"),
         ({"X": X, "classes": [0, 1]}, "classes has 2 entries, but X has 6 rows"),
         ({"X": X, "classes": X[:, 0]}, "whole numbers"),
@@ -190,13 +237,14 @@ def test_workbooks(workbook):
     assert "#DIV/0!" in workbook(plants=[*ROWS, ["#DIV/0!", 1, "oak"]]).attrs["guesses"][0]
 
 
-def test_reading_a_mat_file_leaves_pandas_options_alone_and_warns_of_nothing():
+def test_reading_a_mat_file_leaves_pandas_options_alone_and_warns_of_nothing(tmp_path):
+    pytest.importorskip("matio").save_to_mat(tmp_path / "data.mat", {"X": X})
     code = f"""
 import warnings, pandas, ported
 with warnings.catch_warnings(action="ignore"):
     pandas.options.future.infer_string = False
 with warnings.catch_warnings(record=True, action="always") as caught:
-    ported.read_table({str(SAMPLES / "plants_v7.mat")!r})
+    ported.read_table({str(tmp_path / "data.mat")!r})
 print([str(each.message) for each in caught if "infer_string" in str(each.message)])
 print(pandas.options.future.infer_string)
 """

@@ -1,0 +1,105 @@
+"""The vectors that stand beside a table in a MATLAB or R workspace."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ported._base.errors import InputError
+from ported.files.dataset import feature_table, number_name
+from ported.files.options import listed
+
+_CLASS_NAMES = {"y", "class", "classes", "label", "labels", "target", "targets", "species"}
+
+
+def split_variable(variable: str | None) -> tuple[str | None, str | None]:
+    """Split "X,y" into the table's name and the classes'. In "X," the classes are ""."""
+    name, comma, class_name = (part.strip() for part in (variable or "").partition(","))
+    return name or None, class_name if comma else None
+
+
+def vector_tables(lengths: Mapping[str, int], name: str, beyond: int) -> dict[str, list[str]]:
+    """Name each set of vectors of one length, if that is beyond the size of every table."""
+    by_length = defaultdict(list)
+    for key, length in lengths.items():
+        by_length[length].append(key)
+    sets = [keys for length, keys in by_length.items() if len(keys) > 1 and length > max(beyond, 1)]
+    return {name if len(sets) == 1 else "+".join(keys): keys for keys in sets}
+
+
+def with_classes(
+    frame: pd.DataFrame, name: str, vectors: Mapping[str, Any], class_name: str | None
+) -> pd.DataFrame:
+    """Add the vector `class_name` as the target; without a name, the one that can be meant."""
+    if class_name == "":
+        return frame
+    if class_name is not None and class_name not in vectors:
+        raise InputError(f"{class_name!r} is no vector beside {name!r}")
+    wanted = [class_name] if class_name else [key for key in vectors if is_class_name(key)]
+    labels = [] if class_name else [key for key in vectors if holds_labels(vectors[key])]
+
+    def fitting(keys: list[str], size: int) -> list[str]:
+        return [key for key in keys if len(vectors[key]) == size]
+
+    rows, columns = frame.shape
+    guesses = []
+    found = fitting(wanted, rows) or fitting(labels, rows)
+    if not found and is_numeric(frame):
+        recurring = [key for key in dict.fromkeys(wanted + labels) if _recurs(vectors[key])]
+        if found := [key for key in fitting(wanted, columns) if key in recurring]:
+            names = None if isinstance(frame.index, pd.RangeIndex) else list(map(str, frame.index))
+            frame = feature_table(frame.to_numpy(np.float64, na_value=np.nan).T, names)
+            guesses.append(f"a column of {name!r} for each observation")
+        elif across := fitting(recurring, columns):
+            raise InputError(
+                f"{across[0]!r} has a label for each column of {name!r}, not each row; set variable"
+                f" to '{name},{across[0]}' to transpose it, or to '{name},' to read it alone"
+            )
+    if len(found) > 1:
+        pairs = listed(f"{name},{key}" for key in [*found, ""])
+        raise InputError(f"several vectors could be the classes; set variable to one of {pairs}")
+    if not found and class_name:
+        raise InputError(f"{class_name!r} has no label for each of the {rows} rows of {name!r}")
+    if not found:
+        return frame
+    if found[0] in frame.columns:
+        raise InputError(
+            f"{name!r} has a column {found[0]!r} of its own; set variable to '{name},'"
+        )
+    frame[found[0]] = _classes(vectors[found[0]])
+    frame.attrs["target"] = found[0]
+    frame.attrs["guesses"] = [*guesses, f"classes from the variable {found[0]!r}"]
+    return frame
+
+
+def is_class_name(name: str) -> bool:
+    """Whether scripts usually give this name to the classes."""
+    return name.lower() in _CLASS_NAMES
+
+
+def is_numeric(frame: pd.DataFrame) -> bool:
+    """Whether every column holds numbers or logical values."""
+    return all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
+
+
+def _recurs(values: Any) -> bool:
+    return not pd.Series(values).is_unique
+
+
+def holds_labels(values: Any) -> bool:
+    """Whether a vector holds text, levels or whole numbers."""
+    if isinstance(values, list | pd.Categorical):
+        return True
+    kind = values.dtype.kind
+    return kind in "biu" or (kind == "f" and not (values[np.isfinite(values)] % 1).any())
+
+
+def _classes(values: Any) -> Any:
+    if not isinstance(values, np.ndarray):
+        return pd.Categorical(values)
+    if not holds_labels(values):
+        return values
+    classes = pd.Categorical(values.astype(np.float64))
+    return classes.rename_categories(list(map(number_name, classes.categories)))
