@@ -6,8 +6,7 @@ from typing import Any
 
 from ported._base.checks import Array
 from ported._base.console import aligned, side_by_side, width
-from ported._base.r_numbers import number_text
-from ported.r.text import group_text, rounded
+from ported._base.r_numbers import group_text, number_text, rounded
 
 HIDDEN = {
     "sens_spec": ("Precision", "Recall", "F1"),
