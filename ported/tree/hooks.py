@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import copy
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pluggy
 
-from ported._base.checks import Array
-from ported._base.errors import InputError, PluginError
-from ported.model.arrays import Tree
+from ported._base.checks import Array, number, whole_array, whole_number
+from ported._base.errors import InputError, PluginError, unknown_name
+from ported._base.parameters import name_and_values
+from ported.criteria.context import Context, read_only
+from ported.model.arrays import LEFT, RIGHT, STOP, Rules, Tree
 from ported.registry import Manager, registry
 from ported.tree.frontier import Frontier
 from ported.tree.splits import Splits
@@ -18,14 +23,29 @@ from ported.tree.splits import Splits
 _TREE_HOOKS = ("ported_choose_split", "ported_stop_nodes", "ported_progress", "ported_prune")
 
 
-@dataclass(frozen=True, eq=False)
 class Node:
-    """A node whose split is being chosen. Rows and classes count from 0, as does depth."""
+    """A node whose split is being chosen. Rows, columns and classes count from 0, as does depth."""
 
-    depth: int
-    rows: Array
-    masses: Array
-    notes: Array
+    def __init__(self, node: Frontier, context: Context) -> None:
+        self.depth, self.masses, self.notes = (
+            node.depth,
+            node.masses[0].copy(),
+            node.notes.copy()[0],
+        )
+        self.labels, self.column_names = context.labels, context.column_names
+        rows = node.rows(0)
+        self._sample, self._rows = node.sample, rows[np.argsort(context.callers_rows(rows))]
+        self.rows: Array = context.callers_rows(self._rows).copy()
+        """The node's rows in the data given to the learner, ascending."""
+
+    @property
+    def classes(self) -> Array:
+        """The class of each of `rows`."""
+        return self._sample.classes[self._rows]
+
+    def values(self, column: int) -> Array:
+        """Return a column's values in `rows`: numbers or level codes, and NaN where missing."""
+        return self._sample.X[self._rows, column].astype(np.float64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +53,12 @@ class Offer:
     """One way to split a node. A categorical split has level codes in place of a threshold."""
 
     column: int
-    threshold: float | None
-    left_levels: list[int] | None
-    score: float
-    split: Splits = field(repr=False)
+    threshold: float | None = None
+    left_levels: Sequence[int] | None = None
+    score: float = np.nan
+    missing_left: bool = False
+    split: Any = field(default=None, repr=False)
+    """The learner's own record of an offer that it made."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,24 +76,46 @@ class Proposals:
     child_notes: Array
 
 
+def _without_notes(node: Frontier, rule: Rules) -> Splits:
+    return Splits.without_notes(np.zeros(1, np.int64), rule, np.full(1, np.nan))
+
+
 class Hooks:
     """Calls the hook objects given for one fit, in the order given."""
 
-    def __init__(self, *groups: Any) -> None:
-        """Each group is None, a hook object, a registered name, or a list of those."""
+    def __init__(
+        self,
+        *groups: Any,
+        context: Context | None = None,
+        adopt: Callable[[Frontier, Rules], Splits] = _without_notes,
+    ) -> None:
+        """Each group is None, a hook object, a name, names with parameters, `Hooks`, or a list.
+
+        `adopt` makes the learner's split of a hook's own cut.
+        """
+        self._context, self._adopt = context or Context(), adopt
         self._implementations: dict[str, list[pluggy.HookImpl]] = {name: [] for name in _TREE_HOOKS}
-        for group in groups:
-            listed = group if isinstance(group, list | tuple) else [group]
-            for given in listed:
-                if given is not None:
-                    self._add(given)
+        self._add(groups)
         self.chooses = bool(self._implementations["ported_choose_split"])
         self.stops = bool(self._implementations["ported_stop_nodes"])
         self.watches = bool(self._implementations["ported_progress"])
 
     def _add(self, given: Any) -> None:
-        plugin = registry().find("tree hook", given) if isinstance(given, str) else given
-        name = given if isinstance(given, str) else getattr(given, "__name__", type(given).__name__)
+        if isinstance(given, list | tuple):
+            for each in given:
+                self._add(each)
+        elif isinstance(given, Hooks):
+            for hook, implementations in given._implementations.items():
+                self._implementations[hook] += implementations
+        elif isinstance(given, str):
+            self._add(dict([name_and_values(given)]))
+        elif isinstance(given, Mapping):
+            for name, parameters in given.items():
+                self._register(_published(name, parameters or {}), name)
+        elif given is not None:
+            self._register(given, getattr(given, "__name__", type(given).__name__))
+
+    def _register(self, plugin: Any, name: str) -> None:
         manager = Manager()
         try:
             manager.register(plugin() if isinstance(plugin, type) else plugin, name)
@@ -86,14 +130,20 @@ class Hooks:
 
     def choose(self, nodes: Frontier, splits: Splits) -> Splits | None:
         """Return the split chosen for a single node, none for a leaf, or None for no answer."""
-        node = Node(nodes.depth, nodes.rows(0), nodes.masses[0].copy(), nodes.notes[0].copy())
+        node = Node(nodes, self._context)
         offers = [_offer(splits.take(np.array([i]))) for i in range(len(splits))]
         for hook in self._implementations["ported_choose_split"]:
-            answer = _call(hook, node=node, offers=offers)
+            answer = _call(hook, node=node, offers=list(offers))
             if answer is False:
                 return splits.take(np.empty(0, np.int64))
             if isinstance(answer, Offer):
-                return answer.split
+                if any(answer is offer and _is_unchanged(offer) for offer in offers):
+                    return answer.split
+                try:
+                    rule = _rule(answer, node, nodes)
+                except InputError as error:
+                    raise _broke(hook, f"returned a cut that cannot be made: {error}") from None
+                return self._adopt(nodes, rule)
             if answer is not None:
                 raise _broke(hook, f"must return an offer, False or None, not {answer!r:.60}")
         return None
@@ -113,15 +163,74 @@ class Hooks:
     def prune(self, tree: Tree) -> Tree:
         """Return the tree that the pruning hooks leave."""
         for hook in self._implementations["ported_prune"]:
-            tree = tree.pruned(_flags(hook, _call(hook, tree=tree), len(tree)))
+            tree = tree.pruned(_flags(hook, _call(hook, tree=_unwritable(tree)), len(tree)))
         return tree
 
 
+def _published(name: str, parameters: Mapping[str, Any]) -> Any:
+    """Return a published hook for one fit alone: an instance of a class, or a copy of an object."""
+    published = registry().find("tree hook", name)
+    if not isinstance(parameters, Mapping):
+        raise InputError(f"the parameters of hook {name!r} must be a dict, not {parameters!r:.60}")
+    if inspect.isclass(published) or inspect.isroutine(published):
+        try:
+            inspect.signature(published).bind(**parameters)
+        except TypeError as error:
+            takes = ", ".join(inspect.signature(published).parameters) or "no parameter"
+            raise InputError(f"hook {name!r} takes {takes}: {error}") from None
+        return published(**parameters)
+    if inspect.ismodule(published) and not parameters:
+        return published
+    try:
+        own = copy.deepcopy(published)
+    except TypeError:  # It holds something that is meant to be shared, such as a stream or a lock.
+        own = copy.copy(published)
+    known = [each for each in dir(own) if not each.startswith(("_", "ported_"))]
+    for key, value in parameters.items():
+        if key not in known:
+            raise unknown_name(f"parameter of hook {name}", key, known)
+        object.__setattr__(own, key, value)
+    return own
+
+
 def _offer(split: Splits) -> Offer:
-    rules, score = split.rules, float(split.score[0])
-    if rules.level_count[0]:
-        return Offer(int(rules.column[0]), None, rules.level_sides(0)[0], score, split)
-    return Offer(int(rules.column[0]), float(rules.threshold[0]), None, score, split)
+    rules = split.rules
+    cut = (
+        (None, rules.level_sides(0)[0]) if rules.level_count[0] else (rules.threshold.item(), None)
+    )
+    missing_left = bool(rules.missing[0] == LEFT)
+    return Offer(int(rules.column[0]), *cut, float(split.score[0]), missing_left, split)
+
+
+def _is_unchanged(offer: Offer) -> bool:
+    return offer.left_levels is None or offer.left_levels == offer.split.rules.level_sides(0)[0]
+
+
+def _rule(cut: Offer, node: Node, nodes: Frontier) -> Rules:
+    """Return the rule of a hook's own cut."""
+    column = whole_number(cut.column, "column", 0, nodes.sample.X.shape[1] - 1)
+    values = node.values(column)
+    absent = np.isnan(values)
+    missing = LEFT if cut.missing_left else RIGHT if absent.any() else STOP
+    if not nodes.sample.is_categorical[column]:
+        threshold = number(cut.threshold, f"the threshold of column {column}")
+        return Rules.numeric(np.array([column]), np.array([threshold]), missing)
+    if cut.left_levels is None:
+        raise InputError(f"column {column} is categorical, so it needs left_levels")
+    levels = np.unique(values[~absent]).astype(np.int64)
+    on_left = np.isin(levels, whole_array(list(cut.left_levels), "left_levels"))
+    places = np.argsort(np.argsort(~on_left, kind="stable")) - on_left.sum()
+    rule = Rules.numeric(np.array([column]), np.zeros(1), missing)
+    return replace(rule, level_count=np.array([len(levels)]), levels=levels, places=places)
+
+
+def _unwritable(record: Any) -> Any:
+    """Return a tree, or its rules, with read-only views of its arrays."""
+    parts = {name: getattr(record, name) for name in record.__dataclass_fields__}
+    views = {name: read_only(part) for name, part in parts.items() if isinstance(part, np.ndarray)}
+    if isinstance(record, Tree):
+        views["rules"] = _unwritable(record.rules)
+    return replace(record, **views)
 
 
 def _call(hook: pluggy.HookImpl, **arguments: Any) -> Any:
