@@ -126,11 +126,11 @@ class Criterion:
         if not self.asks:
             return self.call(self.function, *inputs)
         cost = self.context.cost
-        known |= {
+        known = {
             "labels": tuple(self.context.labels),
             "column_names": tuple(self.context.column_names),
             "cost": None if cost is None else read_only(cost),
-        }
+        } | known
         return self.call(self.function, *inputs, **{name: known.get(name) for name in self.asks})
 
     def call(self, function: Callable[..., Any], *inputs: Any, **extra: Any) -> Any:

@@ -1,6 +1,7 @@
 """R's split search: its candidates' rows of numbers, and which row is best."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,11 +15,13 @@ from ported.imbtree.r_text import number_text
 from ported.model.arrays import RIGHT, STOP, Rules
 from ported.tree.column_choice import all_columns
 from ported.tree.cuts import Cuts, Scored
+from ported.tree.dividing import divide
 from ported.tree.frontier import Frontier
 from ported.tree.levels import line_up_levels, with_level_sets
 from ported.tree.presort import rank_of
 from ported.tree.screen import Objective
 from ported.tree.search import Search
+from ported.tree.side_sums import SideSums
 from ported.tree.splits import Splits
 
 LINES = (
@@ -40,6 +43,7 @@ class RatioSplitter:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._search = Search(problem.sample, problem.score, problem.split_scale)
+        self._side_sums = SideSums(problem.sample, problem.score, problem.split_scale)
         self._min_rows = max(1, math.ceil(min(problem.min_obs, len(problem.sample.X))))
         self._unordered = np.flatnonzero(
             [column.levels is not None and not column.ordered for column in problem.columns]
@@ -92,8 +96,7 @@ class RatioSplitter:
 
     def splits(self, nodes: Frontier, rows: Scored) -> Splits:
         """Turn rows into rules. A threshold is the number that its text denotes."""
-        cuts, lines = rows
-        node, column, size = cuts
+        node, column, size = cuts = rows.cuts
         starts, stops = nodes.starts[node], nodes.stops[node]
         exact = nodes.values(column, starts + size - 1)
         written = np.array([float(number_text(value)) for value in exact.tolist()])
@@ -102,11 +105,25 @@ class RatioSplitter:
         )
         # threshold-15-digits, threshold-empties-child
         threshold = np.where(divides, written, exact)
-        missing = np.where(nodes.sample.is_categorical[column], RIGHT, STOP)  # absent-goes-right
-        rules = with_level_sets(Rules.numeric(column, threshold, missing), nodes, cuts)
-        notes = np.zeros((len(node), 2), NOTES)
+        return self._noted(with_level_sets(Rules.numeric(column, threshold), nodes, cuts), rows)
+
+    def adopt(self, node: Frontier, rule: Rules) -> Splits:
+        """Return the split of a hook's own cut, or none if R would not admit it."""
+        first, scale = np.zeros(1, np.int64), self.problem.split_scale
+        counts, masses = divide(node, first, rule, np.empty(len(node.sample.X), np.uint8))
+        kept = np.flatnonzero(counts.min(axis=1) >= self._min_rows)
+        left, right = masses[kept].swapaxes(0, 1) * (1 if scale is None else scale)
+        cuts = Cuts(first, rule.column, counts[:, 0]).take(kept)
+        rows = self._judge(node, False, cuts, left, right, is_chosen=True)
+        return self._noted(rule.take(rows.cuts.node), rows)
+
+    def _noted(self, rules: Rules, rows: Scored) -> Splits:
+        cuts, lines = rows
+        is_factor = self.problem.sample.is_categorical[cuts.column]
+        missing = np.where(is_factor, RIGHT, STOP).astype(np.int8)  # absent-goes-right
+        notes = np.zeros((len(cuts.node), 2), NOTES)
         notes["measure"], notes["error"] = lines[MEASURES].T, lines[ERRORS].T
-        return Splits(node, rules, lines[VALUE], notes)
+        return Splits(cuts.node, replace(rules, missing=missing), lines[VALUE], notes)
 
     def _line_up(self, nodes: Frontier) -> None:
         if len(self._unordered):
@@ -123,7 +140,13 @@ class RatioSplitter:
         return _best(rows, per_column=True)
 
     def _judge(
-        self, nodes: Frontier, best_only: bool, cuts: Cuts, left: Array, right: Array
+        self,
+        nodes: Frontier,
+        best_only: bool,
+        cuts: Cuts,
+        left: Array,
+        right: Array,
+        is_chosen: bool = False,
     ) -> Scored:
         problem, count = self.problem, len(cuts.node)
         if not count:
@@ -133,7 +156,9 @@ class RatioSplitter:
         with np.errstate(all="ignore"):
             p = masses / totals[:, None]
             if isinstance(problem.score, SplitScore):
-                value, measures = problem.score(left, right), np.zeros((2, count))
+                value, measures = np.zeros(count), np.zeros((2, count))
+                if not is_chosen:
+                    value = problem.score(left, right, **self._side_sums.of_cuts(nodes, cuts))
             else:
                 measures, sides = problem.score(p).reshape(2, count), totals.reshape(2, count)
                 shares = sides / (sides[0] + sides[1])
@@ -146,6 +171,8 @@ class RatioSplitter:
             thresholds = self._peak_thresholds if problem.cost is None else problem.thresholds
             labels = over_thresholds(p, thresholds).argmax(axis=1)  # avoid-with-cost
             kept = np.flatnonzero(labels[:count] != labels[count:])
+        if isinstance(problem.score, SplitScore):
+            kept = kept[value[kept] != -np.inf]
         if best_only:
             kept = kept[cuts.take(kept).first_best(value[kept], True, balance[kept])]
 

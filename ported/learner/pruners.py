@@ -18,6 +18,11 @@ Risk = Callable[[Array], Array]
 """From rows of class masses, to each one's impurity times its share of the root's mass."""
 
 
+def decrease(risk: Risk, masses: Array, left: Array, right: Array) -> Array:
+    """Return how much each split lowers the risk."""
+    return risk(masses) - (risk(left) + risk(right))
+
+
 def cheapest_classes(masses: Array, cost: Array | None) -> Array:
     """Return the class of least expected cost for each row of masses; the first, if tied."""
     p = masses / masses.sum(axis=1, keepdims=True)
@@ -29,7 +34,7 @@ def cheapest_classes(masses: Array, cost: Array | None) -> Array:
 
 @dataclass(frozen=True)
 class LeafSize:
-    """The limits on a leaf's size, for tests, which choose their own cut."""
+    """The limits on a leaf's size, for tests and hooks, which choose their own cut."""
 
     rows: int
     mass: float
@@ -47,8 +52,8 @@ class LeastDecrease:
     least: float
 
     def ported_stop_nodes(self, nodes: Proposals) -> Array:
-        after = self.risk(nodes.child_masses[:, 0]) + self.risk(nodes.child_masses[:, 1])
-        return self.risk(nodes.masses) - after + np.finfo(float).eps < self.least
+        gain = decrease(self.risk, nodes.masses, *nodes.child_masses.swapaxes(0, 1))
+        return gain + np.finfo(float).eps < self.least
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ from ported.tree.splits import Splits, Splitter
 MaySplit = Callable[[Frontier], Array]
 """A learner's limits: which of these nodes it will try to split."""
 
+HandDown = Callable[[Proposals], Array]
+"""Gives the children's notes for the splits that are made, in place of the splitter's."""
+
 
 def is_mixed(masses: Array) -> Array:
     """Tell which nodes hold more than one class."""
@@ -29,23 +32,30 @@ def grow(
     hooks: Hooks,
     threads: int = 1,
     root_notes: Array | None = None,
+    hand_down: HandDown | None = None,
 ) -> Tree:
     """Return the unpruned tree. A split that leaves a side empty makes its node a leaf."""
     with Workers(threads) as workers:
         root = Frontier.root(sample, workers, root_notes, splitter.needs_sorted_columns)
-        record = _split_all(root, splitter, may_split, hooks)
+        record = _split_all(root, splitter, may_split, hooks, hand_down)
         del root  # The sorted columns are as large as the data.
     return record.tree()
 
 
-def _split_all(root: Frontier, splitter: Splitter, may_split: MaySplit, hooks: Hooks) -> "_Record":
+def _split_all(
+    root: Frontier,
+    splitter: Splitter,
+    may_split: MaySplit,
+    hooks: Hooks,
+    hand_down: HandDown | None,
+) -> "_Record":
     record, sides = _Record(root), np.empty(len(root.sample.X), np.uint8)
     waiting = [root] if may_split(root)[0] else []
     while waiting:
         nodes = waiting.pop()
         splits = hooks.choose(nodes, splitter.offers(nodes)) if hooks.chooses else None
         splits = splitter.best(nodes) if splits is None else splits
-        children, parents = _make_children(nodes, splits, hooks, sides, record)
+        children, parents = _make_children(nodes, splits, hooks, hand_down, sides, record)
         wanted = may_split(children).nonzero()[0]
         if len(wanted):
             needed = np.zeros(len(parents), bool)
@@ -104,17 +114,28 @@ class _Record:
 
 
 def _make_children(
-    nodes: Frontier, splits: Splits, hooks: Hooks, sides: Array, record: _Record
+    nodes: Frontier,
+    splits: Splits,
+    hooks: Hooks,
+    hand_down: HandDown | None,
+    sides: Array,
+    record: _Record,
 ) -> tuple[Frontier, Array]:
     """Make the splits that no hook stops. Returns the children, in pairs, and their parents."""
     counts, masses = divide(nodes, splits.node, splits.rules, sides)
     made = np.logical_and(counts[:, 0], counts[:, 1])
-    if hooks.stops and made.any():
-        index, at = made.nonzero()[0], splits.node[made]
+
+    def proposals(index: Array) -> Proposals:
+        at = splits.node[index]
         own = (nodes.depth, nodes.count[at], nodes.masses[at], nodes.notes[at])
         rule = (splits.rules.column[index], splits.rules.threshold[index])
         theirs = (counts[index], masses[index], splits.notes[index])
-        made[index] = ~hooks.stop(Proposals(*own, *rule, *theirs))
+        return Proposals(*own, *rule, *theirs)
+
+    if hooks.stops and made.any():
+        index = made.nonzero()[0]
+        made[index] = ~hooks.stop(proposals(index))
+    notes = splits.notes[made] if hand_down is None else hand_down(proposals(made.nonzero()[0]))
     if np.count_nonzero(made) < len(made):
         splits, counts, masses = splits.take(made.nonzero()[0]), counts[made], masses[made]
 
@@ -130,7 +151,7 @@ def _make_children(
         starts + counts.ravel(),
         np.arange(record.node_count, record.node_count + child_count),
         masses.reshape(child_count, masses.shape[2]),
-        splits.notes.reshape(child_count),
+        notes.reshape(child_count),
     )
     record.add(nodes.ids[splits.node], splits.rules, children)
     return children, splits.node

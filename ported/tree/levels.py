@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,17 +23,41 @@ _TABLE_CELLS = 1 << 21
 _POWER_ITERATIONS = 24
 
 
-def line_up_levels(nodes: Frontier, columns: Array, weighed: NodeWeights, keys: LevelKeys) -> None:
-    """Reorder the levels of these columns in every node by their keys, ties by their codes."""
+class LinedUp(NamedTuple):
+    """The levels of some nodes' columns, in the order of their keys."""
+
+    node: Array
+    column: Array
+    bounds: Array
+    """Where each node's each column begins in the other fields, which have an item per level."""
+    starts: Array
+    stops: Array
+    masses: Array
+
+
+def line_up_levels(
+    nodes: Frontier,
+    columns: Array,
+    weighed: NodeWeights,
+    keys: LevelKeys,
+    rearrange: Callable[[LinedUp], Array] | None = None,
+) -> None:
+    """Reorder the levels of these columns in every node by their keys, ties by their codes.
+
+    `rearrange` may then give them a better order.
+    """
     cells, class_count = nodes.entries.ravel(), nodes.sample.class_count
     node, column = np.tile(np.arange(len(nodes)), len(columns)), columns.repeat(len(nodes))
     starts, stops = nodes.stretches(node, column)
 
     def line_up(part: slice) -> None:
         bounds, run_starts, run_stops = _runs(cells, starts[part], stops[part])
-        table = _run_masses(cells, weighed.weights, run_starts, run_stops, class_count)
+        table = run_masses(cells, weighed.weights, run_starts, run_stops, class_count)
         ranks = rank_of(cells[run_starts]) & MAX_ROWS
         order = _order_within(bounds, keys(table, bounds, ranks), ranks)
+        if rearrange is not None:
+            runs = run_starts[order], run_stops[order], table.take(order, axis=0)
+            order = order[rearrange(LinedUp(node[part], column[part], bounds, *runs))]
         spare = np.empty(int(nodes.count.max()), np.int64)
         gather_runs(cells, starts[part], stops[part], run_starts[order], run_stops[order], spare)
 
@@ -91,9 +116,10 @@ def _runs(cells: Array, starts: Array, stops: Array) -> tuple[Array, Array, Arra
 
 
 @kernel
-def _run_masses(
+def run_masses(
     cells: Array, weights: Array | None, starts: Array, stops: Array, class_count: int
 ) -> Array:
+    """Return the class masses of each run of cells."""
     table = np.zeros((len(starts), class_count))
     for run in range(len(starts)):
         for i in range(np.uint64(starts[run]), np.uint64(stops[run])):

@@ -73,7 +73,7 @@ class RowSplitter:
             return None
         try:
             shown = X if columns is None else X.take(columns, axis=1)
-            _, idx, threshold = self._run_test(shown, sample.classes[rows], weights)
+            _, idx, threshold = self._run_test(shown, sample.classes[rows], weights, rows, columns)
         except NoSplit:
             return None
         column = idx - 1 if columns is None else columns[idx - 1]
@@ -85,15 +85,19 @@ class RowSplitter:
         return node, column, size, threshold, LEFT if stand_ins[column] <= threshold else RIGHT
 
     def _run_test(
-        self, X: Array, classes: Array, weights: Array | None
+        self, X: Array, classes: Array, weights: Array | None, rows: Array, columns: Array | None
     ) -> tuple[object, int, float]:
+        test, context = self._test, self._test.context
+        if weights is not None and not test.takes_weights:
+            repeats = weights.astype(np.int64)
+            X, classes, rows = (each.repeat(repeats, axis=0) for each in (X, classes, rows))
         X.flags.writeable = False
-        if weights is None:
-            return self._test(X, classes)
-        if self._test.takes_weights:
-            return self._test(X, classes, weights=weights)
-        repeats = weights.astype(np.int64)
-        return self._test(X.repeat(repeats, axis=0), classes.repeat(repeats))
+        known: dict[str, Any] = {"weights": weights}
+        if test.asks - {"weights"}:
+            known |= {"rows": context.callers_rows(rows).copy(), "side": context.side_of(rows)}
+            if columns is not None:
+                known["column_names"] = tuple(context.column_names[j] for j in columns)
+        return test(X, classes, **known)
 
 
 def _write_level_places(X: Array, rows: Array, nodes: Frontier, node: int) -> None:

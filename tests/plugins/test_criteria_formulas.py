@@ -119,7 +119,7 @@ def tables(count=30, class_count=4):
     """Weak signals and unequal classes, on which the criteria disagree."""
     for seed in range(count):
         chance = np.random.default_rng(seed)
-        y = chance.permutation(np.arange(class_count).repeat([20, 12, 5, 3][:class_count]))
+        y = chance.permutation(chance.permutation(class_count).repeat([20, 12, 5, 3][:class_count]))
         X = chance.normal(size=(len(y), 3)) + chance.normal(size=(class_count, 3))[y] * 0.6
         yield X.round(6), y, chance.integers(1, 5, len(y))
 
