@@ -49,7 +49,7 @@ ported_capture <- local({
   # A named list is a map. A vector of one is a scalar, unless it is wrapped in I().
   encode <- function(value) {
     if (is.null(value)) return("null")
-    if (is.matrix(value)) return(encode(lapply(seq_len(nrow(value)), function(i) I(value[i, ]))))
+    if (is.array(value) && length(dim(value)) > 1) return(encode(slices(value)))
     if (!is.list(value)) {
       texts <- scalars(value)
       return(if (length(value) == 1 && !inherits(value, "AsIs")) texts else bracketed(texts))
@@ -58,6 +58,12 @@ ported_capture <- local({
     texts <- vapply(value, encode, "")
     if (is.null(names(value))) return(bracketed(texts))
     bracketed(sprintf("%s: %s", quoted(names(value)), texts), "{", "}")
+  }
+
+  # What lies along an array's first axis.
+  slices <- function(values) {
+    rows <- matrix(values, nrow(values))
+    lapply(seq_len(nrow(rows)), function(i) I(array(rows[i, ], dim(values)[-1])))
   }
 
   by_column <- function(frame) lapply(frame, I)
@@ -71,7 +77,7 @@ ported_capture <- local({
     type <- if (is.ordered(values)) "ordered" else if (is.factor(values)) "factor" else
       switch(typeof(values), double = "numeric", typeof(values))
     c(list(name = name, type = type), if (is.factor(values)) list(levels = I(levels(values))),
-      list(values = I(values)))
+      list(values = I(if (is.factor(values)) as.character(values) else values)))
   }
 
   written_argument <- function(name, value) {
@@ -185,19 +191,10 @@ ported_capture <- local({
 
     added <- if (asks) list(choices = I(environment(original$readline)$given))
     expect <- list(nodes = node_list(tree))
-    fitted <- function() as.character(original$PredictTree(tree, args$data)$Class)
-    if (identical(args$class_th, "tuned") && length(attr(tree, "Y_levels")) > 2) {
-      # Annealing picks among equally good labels, so only their cost can be promised.
-      labels <- if (tree$isLeaf) tree$Class else fitted()
-      added$cost_bound <- sum(args$cost[cbind(as.character(args$data[[args$Y_name]]), labels)])
-      leaves <- tree$Get("isLeaf")
-      expect$nodes[leaves] <- lapply(expect$nodes[leaves], modifyList, list(Class = NULL))
-      return(list(args = added, expect = c(expect, cost_within_bound = TRUE)))
-    }
     if (!is.null(args$newdata)) expect$predict <- original$PredictTree(tree, args$newdata)
     optional <- function(value) tryCatch(value, error = function(failure) NULL)
     show <- if (is_interactive) original$PrintTreeInter else original$PrintTree
-    expect$fitted <- optional(I(fitted()))
+    expect$fitted <- optional(I(as.character(original$PredictTree(tree, args$data)$Class)))
     expect$rules <- optional(original$ExtractRules(tree))
     if (tree$totalCount <= 1000) expect$text <- optional(I(capture.output(show(tree))))
     if (is_interactive) {
@@ -229,7 +226,8 @@ ported_capture <- local({
     }
     features <- attr(tree, "Required_features")
     columns <- lapply(names(features), function(name) {
-      list(name = name, levels = if (!is.null(features[[name]])) I(features[[name]]))
+      levels <- features[[name]]
+      list(name = name, levels = if (!is.null(levels)) I(replace(levels, is.na(levels), "<NA>")))
     })
     rule <- function(node) {
       list(Decision = paste(node$Decision, collapse = ""),

@@ -13,9 +13,11 @@ function tools = ported_capture(file, what, varargin)
 %   With no arguments it returns the parts that `ported record` shares with it.
 if nargin == 0
     tools = struct('observe', @observe, 'attempt', @attempt, 'save', @save_document, ...
-                   'provenance', @provenance);
-elseif ischar(what)
-    [args, written] = named_arguments(what, varargin);
+                   'provenance', @provenance, 'encode', @encode, 'write', @write_text, ...
+                   'as_list', @as_list);
+elseif ischar(what) || isa(what, 'string')
+    what = char(what);
+    [args, written] = named_arguments(what, cellfun(@unquoted, varargin, 'UniformOutput', false));
     entry = attempt(@() observe(what, args));
     if isfield(entry, 'unusable')
         error('ported:unusable', '%s', entry.unusable);
@@ -32,6 +34,13 @@ end
 end
 
 % ---- A user's arguments, under the names that fixtures give them ----
+
+function value = unquoted(value)
+% In MATLAB, "text" is a string, which the originals do not take.
+if isa(value, 'string')
+    value = char(value);
+end
+end
 
 function [args, written] = named_arguments(call, given)
 switch call
@@ -71,9 +80,9 @@ written = args;
 for name = fieldnames(args)'
     value = args.(name{1});
     if any(strcmp(name{1}, {'Pcx', 'X', 'use_X'}))
-        written.(name{1}) = as_rows(value);
+        written.(name{1}) = as_rows(value + 0);
     elseif any(strcmp(name{1}, {'parents', 'map', 'classes', 'data'}))
-        written.(name{1}) = as_list(value);
+        written.(name{1}) = as_list(value + 0);  % Logicals as numbers.
     end
     if any(strcmp(name{1}, {'Pcx', 'X', 'data'})) && ~isa(value, 'double')
         written.dtype = class(value);
@@ -241,7 +250,7 @@ if isempty(index)
 end
 end
 
-function source = provenance(call)
+function source = provenance(call, package)
 source = struct('system', call, 'version', 'unknown', 'runtime', ['MATLAB ', version()], ...
                 'platform', computer(), 'date', datestr(now(), 'yyyy-mm-dd'));
 if in_octave()
@@ -250,7 +259,8 @@ end
 if strncmp(call, 'vl_', 3)
     source.system = 'VLFeat';
     source.version = version_from('vl_version');
-elseif ~isempty(regexp(call, '^(clssr_tree|fsgt_(maxentr|infgain|fisher)(\.test)?)$', 'once'))
+elseif (nargin > 1 && strcmp(package, 'IRootLab')) || ...
+       ~isempty(regexp(call, '^(clssr_tree|fsgt_(maxentr|infgain|fisher)(\.test)?)$', 'once'))
     source.system = 'IRootLab';
     source.version = version_from('irootlab_version');
 end
@@ -271,11 +281,16 @@ end
 % A function handle stands for text that is already written.
 
 function save_document(file, document)
-text = [encode(document), char(10)];
+write_text(file, encode(document), 'w');
+end
+
+function write_text(file, text, mode)
+file = char(file);
+text = [text, char(10)];
 if ~in_octave()
     text = unicode2native(text, 'UTF-8');
 end
-[stream, message] = fopen(file, 'w');
+[stream, message] = fopen(file, mode);
 if stream < 0
     error('ported:unusable', 'Cannot write %s: %s', file, message);
 end
@@ -288,13 +303,14 @@ end
 function text = encode(value)
 if isa(value, 'function_handle')
     text = value();
+elseif isa(value, 'string') && isscalar(value)
+    text = quoted(char(value));
+elseif isa(value, 'string')
+    text = encode(cellstr(value));
+elseif ischar(value) && size(value, 1) > 1
+    text = encode(num2cell(value, 2));
 elseif ischar(value)
-    text = strrep(strrep(value(:)', '\', '\\'), '"', '\"');
-    codes = double(text);
-    for code = unique(codes(codes < 32 | codes == 127))
-        text = strrep(text, char(code), sprintf('\\u%04x', code));
-    end
-    text = ['"', text, '"'];
+    text = quoted(value(:)');
 elseif iscell(value)
     text = ['[', strjoin(cellfun(@encode, value(:)', 'UniformOutput', false), ', '), ']'];
 elseif isstruct(value) && isscalar(value)
@@ -303,8 +319,6 @@ elseif isstruct(value) && isscalar(value)
     text = ['{', strjoin(entries, ', '), '}'];
 elseif isstruct(value)
     text = encode(num2cell(value));
-elseif islogical(value) && isscalar(value)
-    text = mat2str(value);
 elseif isscalar(value)
     text = numbers(value);
 elseif isvector(value) || isempty(value)
@@ -314,6 +328,21 @@ else
 end
 end
 
+function text = quoted(text)
+text = strrep(strrep(text, '\', '\\'), '"', '\"');
+codes = double(text);
+special = unique(codes(codes < 32));
+if any(codes > 126)
+    special = [special(:)', 127:159, 8232, 8233, 65534, 65535];
+end
+% By position, since MATLAB's `for` runs once over an empty column.
+for i = 1:numel(special)
+    character = native2unicode(uint8([fix(special(i) / 256), mod(special(i), 256)]), 'UTF-16BE');
+    text = strrep(text, character, sprintf('\\u%04x', special(i)));
+end
+text = ['"', text, '"'];
+end
+
 function text = numbers(values)
 % Seventeen digits identify a double. A whole one keeps its point, so that -0.0 keeps its sign.
 if ~(isnumeric(values) || islogical(values)) || ~isreal(values)
@@ -321,9 +350,15 @@ if ~(isnumeric(values) || islogical(values)) || ~isreal(values)
 end
 text = '';
 if ~isempty(values)
-    text = sprintf(' %.17g,', double(full(values)));
     if isfloat(values)
+        text = sprintf(' %.17g,', double(full(values)));
         text = regexprep(text, {'( -?\d+),', '-?NaN|NA', 'Inf'}, {'$1.0,', '.nan', '.inf'});
+    elseif islogical(values)
+        text = strrep(strrep(sprintf(' %d,', full(values)), '1', 'true'), '0', 'false');
+    elseif isa(values, 'uint64')
+        text = sprintf(' %u,', values);
+    else
+        text = sprintf(' %d,', values);
     end
     text = text(2:end - 1);
 end
@@ -339,6 +374,12 @@ written = as_list(int64(values));
 end
 
 function written = as_rows(matrix)
-text = encode(cellfun(@as_list, num2cell(full(matrix), 2), 'UniformOutput', false));
+shape = size(matrix);
+rows = num2cell(reshape(full(matrix), shape(1), prod(shape(2:end))), 2);
+nested = @as_list;
+if numel(shape) > 2
+    nested = @(row) as_rows(reshape(row, shape(2:end)));
+end
+text = encode(cellfun(nested, rows, 'UniformOutput', false));
 written = @() text;
 end

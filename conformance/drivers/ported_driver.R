@@ -1,10 +1,12 @@
 # Answers the requests in the current folder, for `ported record`.
 # ported/verify/interpreters.py describes the files.
 
-source("ported_capture.R")
+setwd(Sys.getenv("PORTED_WORK"))
+source("ported_record.R")
 
 local({
   tools <- environment(ported_capture)
+  typed <- environment(ported_record)
   folder <- getwd()
   if (!l10n_info()$`UTF-8`) Sys.setlocale("LC_CTYPE", "C.UTF-8")
   # Without a locale, sort names as a desktop session does.
@@ -20,6 +22,11 @@ local({
     decode <- function() {
       head <- take(3)
       kind <- intToUtf8(head[1])
+      if (kind == "v") {
+        about <- decode()
+        children <- lapply(seq_len(head[2]), function(i) decode())
+        return(built(about, children))
+      }
       if (kind %in% c("l", "m")) {
         items <- lapply(seq_len(head[2]), function(i) decode())
         return(if (kind == "l") simplified(items) else named(items))
@@ -29,6 +36,34 @@ local({
       if (head[3] > 0) matrix(value, ncol = head[3], byrow = TRUE) else value
     }
     decode()
+  }
+
+  # A typed value, from its description and its children.
+  built <- function(about, children) {
+    if (about$type == "struct") return(setNames(children, about$keys))
+    if (about$type == "table") {
+      frame <- list2DF(setNames(children, about$keys), length(about$rows))
+      return(if (is.null(about$rows)) frame else `rownames<-`(frame, make.unique(about$rows)))
+    }
+    numbers <- about$numbers
+    texts <- function() as.character(unlist(children))
+    if (endsWith(about$type, "int64") && any(abs(numbers) > 2^53, na.rm = TRUE)) {
+      tools$unusable("an argument holds an ", about$type, " that is too large for R")
+    }
+    value <- switch(about$type,
+      list = , structs = children,
+      text = , char = texts()[numbers],
+      factor = , ordered = structure(as.integer(numbers), levels = replace(texts(), texts() == "<NA>", NA),
+                                     class = unique(c(about$type, "factor"))),
+      logical = as.logical(numbers),
+      complex = complex(real = numbers, imaginary = about$imaginary),
+      int8 = , uint8 = , int16 = , uint16 = , int32 = as.integer(numbers),
+      date = .Date(numbers / 86400),
+      time = .POSIXct(numbers, "UTC"),
+      numbers)
+    if (length(about$shape) < 2) return(if (is.null(about$names1)) value else setNames(value, about$names1))
+    labels <- unname(about[paste0("names", seq_along(about$shape))])
+    array(value, about$shape, if (any(lengths(labels) > 0)) labels)
   }
 
   # A list of scalars is a vector, in which null is NA.
@@ -61,7 +96,8 @@ local({
     switch(column$type,
       numeric = as.double(values), integer = as.integer(values), logical = as.logical(values),
       character = as_labels(values),
-      factor(as_labels(values), as_labels(column$levels), ordered = column$type == "ordered"))
+      factor(as_labels(values), as_labels(column$levels), exclude = NULL,  # Null is the NA level.
+             ordered = column$type == "ordered"))
   }
 
   # Returns the function. Each file gets a scope of its own.
@@ -72,16 +108,26 @@ local({
       scope <- new.env(parent = asNamespace(original$package))
     }
     if (!is.null(original$file)) source(original$file, scope, chdir = TRUE)
+    # Where a file was given, one of R's own functions of that name will not do.
+    is_own <- function(place) exists(original$name, place, mode = "function", inherits = FALSE)
+    if (!is.null(original$file) && is.null(original$package) && !is_own(scope) && !is_own(globalenv())) {
+      stop("it defines no function ", original$name)
+    }
     get(original$name, scope, mode = "function")
   }
 
   entry_of <- function(request, original) {
     if (request$built_in) return(tools$observe(request$name, request$args))
-    results <- do.call(original, request$args)
     outputs <- unlist(request$outputs)
+    if (!is.null(request$values)) {
+      args <- setNames(request$values, sub("^[0-9]+$", "", request$keys))
+      return(list(expect = typed$results(do.call(original, args), outputs)))
+    }
+    results <- do.call(original, request$args)
     if (length(outputs) == 1) results <- list(results)
     results <- as.list(results)
-    list(expect = if (length(outputs)) setNames(results[seq_along(outputs)], outputs) else results)
+    if (length(outputs)) results <- setNames(results[seq_along(outputs)], outputs)
+    list(expect = if (request$typed) typed$fields(results, "") else results)
   }
 
   reply <- function(number, document) {
@@ -101,7 +147,9 @@ local({
     tools$provenance(if (is.null(original$package)) original$name else original$package)
   })))
   for (number in setup$first:setup$last) {
-    request <- read_request(number)
-    reply(number, tools$attempt(entry_of(request, originals[[request$original]])))
+    reply(number, tools$attempt({
+      request <- read_request(number)
+      entry_of(request, originals[[request$original]])
+    }))
   }
 })

@@ -3,7 +3,9 @@ function ported_driver()
 %   ported/verify/interpreters.py describes the files.
 folder = pwd();
 warning('off', 'all');
+addpath(folder);  % An original may change folder.
 tools = ported_capture();
+tools.typed = ported_record();
 setup = read_request(folder, 0);
 sources = {};
 for original = setup.originals
@@ -11,12 +13,11 @@ for original = setup.originals
         reply(tools, folder, 0, struct('missing', original{1}.name));
         return
     end
-    sources{end + 1} = tools.provenance(original{1}.name);
+    sources{end + 1} = tools.provenance(original{1}.name, original{1}.package);
 end
 reply(tools, folder, 0, struct('sources', {sources}));
 for number = setup.first:setup.last
-    request = read_request(folder, number);
-    reply(tools, folder, number, tools.attempt(@() results_of(tools, request)));
+    reply(tools, folder, number, tools.attempt(@() results_of(tools, read_request(folder, number))));
 end
 end
 
@@ -46,6 +47,9 @@ function results = results_of(tools, request)
 if request.built_in
     results = tools.observe(request.name, request.args);
     return
+elseif isfield(request, 'values')
+    results = function_results(tools.typed, request);
+    return
 end
 given = struct2cell(request.args);
 if isempty(request.outputs)
@@ -55,6 +59,39 @@ else
     [values{:}] = feval(request.name, given{:});
     results = cell2struct(values, request.outputs, 2);
 end
+if request.typed && isstruct(results) && isscalar(results)
+    results = tools.typed.fields(results, '');
+end
+end
+
+function results = function_results(typed, request)
+% Runs a user's function. Its own names for the arguments come before the port's order.
+[inputs, outputs] = typed.signature(request.name);
+given = request.values;
+[known, position] = ismember(request.keys, inputs);
+if ~isempty(given) && all(known) && max(position) == numel(given)
+    given(position) = given;
+elseif ~isempty(given) && (all(known) || ~request.in_order)
+    error('ported:unusable', ['MATLAB takes arguments by position, and the names %s leave ', ...
+          'a gap; write `args` as a list'], strjoin(request.keys, ', '));
+end
+if ~isempty(request.outputs)
+    outputs = request.outputs;
+elseif numel(outputs) < 2
+    outputs = {'value'};
+end
+values = cell(size(outputs));
+try
+    [values{:}] = feval(request.name, given{:});
+catch failure
+    % These would pass for the function's refusal of its input.
+    if ~isempty(regexp(failure.identifier, 'invalid-fun-call|TooMany(In|Out)puts|syntax|m_', 'once')) ...
+            || ~isempty(regexp(failure.message, '^parse error|undefined in return list', 'once'))
+        error('ported:unusable', '%s', failure.message);
+    end
+    rethrow(failure);
+end
+results = typed.results(values, outputs, numel(outputs) == 1);
 end
 
 function reply(tools, folder, number, document)
@@ -79,7 +116,15 @@ kind = char(words(at));
 count = words(at + 1);
 columns = words(at + 2);
 at = at + 3;
-if any(kind == 'lm')
+if kind == 'v'
+    [about, at] = decode(words, at);
+    children = cell(1, count);
+    for i = 1:count
+        [children{i}, at] = decode(words, at);
+    end
+    value = built(about, children);
+    return
+elseif any(kind == 'lm')
     value = cell(1, count);
     for i = 1:count
         [value{i}, at] = decode(words, at);
@@ -107,4 +152,61 @@ end
 if columns > 0
     value = reshape(value, columns, [])';
 end
+end
+
+function value = built(about, children)
+% A typed value, from its description and its children.
+type = about.type;
+if any(strcmp(type, {'struct', 'table'}))
+    value = struct();
+    for i = 1:numel(children)
+        if strcmp(type, 'table')
+            children{i} = children{i}(:);
+        end
+        value.(about.keys{i}) = children{i};
+    end
+    if strcmp(type, 'table') && exist('struct2table')  % Octave has no tables.
+        value = struct2table(value);
+    end
+    return
+end
+shape = about.shape;
+if numel(shape) == 1 && about.column
+    shape = [shape, 1];
+elseif isequal(shape, 0)
+    shape = [0, 0];
+elseif numel(shape) < 2
+    shape = [1, prod(shape)];
+end
+if isfield(about, 'numbers')
+    missing = isnan(about.numbers);
+    about.numbers(missing) = NaN;
+    if any(missing) && ~any(strcmp(type, {'double', 'single', 'complex'}))
+        error('ported:unusable', 'an argument holds a missing %s, which MATLAB cannot', type);
+    end
+end
+switch type
+    case 'list'
+        value = children;
+    case 'structs'
+        value = [struct([]), children{:}];
+    case {'text', 'char', 'factor', 'ordered'}
+        value = children(about.numbers);
+        if isempty(about.shape) || strcmp(type, 'char')
+            value = char(value);
+            return
+        elseif ~strcmp(type, 'text') && exist('categorical')
+            value = categorical(value, children, 'Ordinal', strcmp(type, 'ordered'));
+        end
+    case {'date', 'time'}
+        error('ported:unusable', 'an argument holds a %s, which cannot cross to MATLAB', type);
+    case 'complex'
+        value = complex(reshape(about.numbers, shape), reshape(about.imaginary, shape));
+        return
+    case {'int64', 'uint64'}
+        value = typecast(uint32(about.halves), type);
+    otherwise
+        value = cast(about.numbers, type);
+end
+value = reshape(value, shape);
 end

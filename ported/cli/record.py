@@ -7,24 +7,35 @@ from typing import Any
 import click
 
 from ported._base.errors import InputError
+from ported.cli.output import deliver
 
-_PLACES = {
+_TOOLBOXES = {
     "irootlab": "Folder of your IRootLab",
     "vlfeat": "Folder of your VLFeat; Debian's is found by itself",
+}
+_PROGRAMS = {
     "octave": "The Octave program",
     "matlab": "The MATLAB program, to use in place of Octave",
     "rscript": "The Rscript whose packages to use",
 }
+Command = Callable[..., int]
 
 
-def original_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Add one option for each field of `Settings`."""
+def interpreter_options(command: Command) -> Command:
+    """Add the options that say how to run any original."""
     seconds = click.FloatRange(min=0, min_open=True)
     text = "Time limit for one case in an original.  [default: 120]"
-    command = click.option("--timeout", type=seconds, default=120, metavar="SECONDS", help=text)(
-        command
-    )
-    for name, meaning in reversed(_PLACES.items()):
+    limit = click.option("--timeout", type=seconds, default=120, metavar="SECONDS", help=text)
+    return _with_places(limit(command), _PROGRAMS)
+
+
+def original_options(command: Command) -> Command:
+    """Add one option for each field of `Settings`."""
+    return _with_places(interpreter_options(command), _TOOLBOXES)
+
+
+def _with_places(command: Command, places: dict[str, str]) -> Command:
+    for name, meaning in reversed(places.items()):
         text = f"{meaning}.  [env: PORTED_{name.upper()}]"
         command = click.option(f"--{name}", metavar="PATH", help=text)(command)
     return command
@@ -36,7 +47,7 @@ def original_options(command: Callable[..., int]) -> Callable[..., int]:
 @click.option(
     "--recorders",
     metavar="FOLDER",
-    help="Instead, copy ported_capture.m and ported_capture.R, which need no Python, to FOLDER.",
+    help="Instead, copy the recorders for R and MATLAB, which need no Python, to FOLDER.",
 )
 @original_options
 def command(cases: str | None, output: str | None, recorders: str | None, **places: Any) -> int:
@@ -60,9 +71,8 @@ def command(cases: str | None, output: str | None, recorders: str | None, **plac
     recording = record(cases, output, Settings(**places))
     for name, cause in recording.lost.items():
         click.echo(f"ported: case {name!r} was not recorded: {' '.join(cause.split())}", err=True)
-    click.echo(
-        f"Recorded {recording.count} of {recording.count + len(recording.lost)} cases in {output}"
-    )
+    total = recording.count + len(recording.lost)
+    deliver(f"Recorded {recording.count} of {total} cases in {output}\n")
     return 1 if recording.lost else 0
 
 
@@ -71,7 +81,7 @@ def _copy_recorders(folder: Path) -> int:
     from ported.verify.fixtures import BUNDLED
 
     folder.mkdir(parents=True, exist_ok=True)
-    for recorder in sorted(BUNDLED.glob("drivers/ported_capture.*")):
-        write_whole(folder / recorder.name, recorder.read_bytes())
-        click.echo(folder / recorder.name)
+    for name in ("ported_capture.R", "ported_capture.m", "ported_record.R", "ported_record.m"):
+        write_whole(folder / name, (BUNDLED / "drivers" / name).read_bytes())
+        deliver(f"{folder / name}\n")
     return 0

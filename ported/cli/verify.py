@@ -8,15 +8,36 @@ import click
 
 from ported._base.errors import InputError
 from ported._base.progress import progress_bar
-from ported.cli.record import original_options
+from ported.cli.output import deliver
+from ported.cli.record import Command, original_options
+
+
+def report_options(command: Command) -> Command:
+    """Add --json and --junit."""
+    for name, kind in (("junit", "JUnit XML"), ("json", "JSON")):
+        text = f"Also write {kind}; - prints only that."
+        command = click.option(f"--{name}", f"{name}_path", metavar="FILE", help=text)(command)
+    return command
+
+
+def deliver_reports(outcomes: list[Any], json_path: str | None, junit_path: str | None) -> int:
+    """Print the table, write the reports, and return the exit status."""
+    from ported.verify import report
+
+    for target, render in ((json_path, report.as_json), (junit_path, report.as_junit)):
+        if target is not None:
+            deliver(render(outcomes), target)
+    if "-" not in (json_path, junit_path):
+        deliver(report.as_text(outcomes) + "\n")
+    return 0 if all(outcome.holds for outcome in outcomes) else 1
 
 
 @click.command("verify")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--call", "calls", multiple=True, metavar="PATTERN", help="Only these calls.")
 @click.option("--name", "names", multiple=True, metavar="PATTERN", help="Only these cases.")
-@click.option("--json", "json_path", metavar="FILE", help="Also write JSON; - prints only that.")
-@click.option("--junit", "junit_path", metavar="FILE", help="Also write JUnit XML; - as above.")
+@click.option("--function", metavar="MODULE:FUNCTION", help="Your port, for cases with no `call`.")
+@report_options
 @click.option(
     "--live",
     type=click.IntRange(1, 100_000),
@@ -36,6 +57,7 @@ def command(
     paths: tuple[str, ...],
     calls: tuple[str, ...],
     names: tuple[str, ...],
+    function: str | None,
     json_path: str | None,
     junit_path: str | None,
     live: int | None,
@@ -53,11 +75,10 @@ def command(
       ported verify my-cases.yaml --name 'iris-*' --junit report.xml
       ported verify --live 200 --call 'vl_*'
     """
-    from ported.files.atomic import write_whole
-    from ported.verify import check, load_cases, report
+    from ported.verify import check, load_cases
 
     if live is None:
-        cases = load_cases(paths, calls, names)
+        cases = load_cases(paths, calls, names, function)
         for path in filter(None, (json_path, junit_path)):
             if os.path.realpath(path) in {os.path.realpath(case.file) for case in cases}:
                 raise InputError(f"{path} is one of the fixtures; the report would replace it")
@@ -66,19 +87,11 @@ def command(
             for case in cases:
                 outcomes.append(check(case))
                 show(len(outcomes) / len(cases))
-    elif paths:
-        raise InputError("--live makes its own cases, so give it no PATH")
+    elif paths or function:
+        raise InputError("--live makes its own cases, so give it no PATH and no --function")
     else:
         outcomes = _live(live, seed, calls, names, save, places)
-
-    if "-" not in (json_path, junit_path):
-        click.echo(report.as_text(outcomes))
-    for target, render in ((json_path, report.as_json), (junit_path, report.as_junit)):
-        if target == "-":
-            click.echo(render(outcomes), nl=False)
-        elif target is not None:
-            write_whole(target, render(outcomes))
-    return 0 if all(outcome.holds for outcome in outcomes) else 1
+    return deliver_reports(outcomes, json_path, junit_path)
 
 
 def _live(

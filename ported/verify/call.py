@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ported._base.errors import InputError
 
 if TYPE_CHECKING:
     from numpy.random import Generator
+
+    from ported.verify.tolerance import Tolerance
 
 Args = dict[str, Any]
 """A case's arguments as plain data, with datasets filled in."""
@@ -44,6 +47,15 @@ class Original:
     """Mends the recorded results: neither language tells a number from a list of one."""
     built_in: bool = False
     """True for ported's own calls, which the recorders in conformance/drivers run themselves."""
+    stand_ins: str = ""
+    """What replaces functions that Octave lacks. It is noted in what Octave records."""
+
+    @property
+    def is_bundled(self) -> bool:
+        """Tell whether ported ships the code that runs it, which answers in version 1's form."""
+        from ported._base.bundled import BUNDLED
+
+        return self.built_in or Path(self.file or "").resolve().is_relative_to(BUNDLED.resolve())
 
 
 @dataclass(frozen=True)
@@ -72,6 +84,10 @@ class FixtureCall:
     """Makes the `args` of one random case, for `ported verify --live`."""
     explain: Callable[[Args, Answer, Answer], Explanation | None] | None = None
     """Takes the arguments, the original's answer and the port's, when the two differ."""
+    tolerance: Callable[[Args], Tolerance | None] | None = None
+    """Gives the tolerance for a case whose fixture sets none. In version 1 it has no `ulps`."""
+    read_file: Callable[[Path], Any] | None = None
+    """Turns the file of an argument `{file: NAME}`, which lies beside the fixture, into data."""
 
 
 def refused(answer: Answer) -> bool:

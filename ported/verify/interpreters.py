@@ -6,25 +6,24 @@ binary, and an answer has 17 digits, which C prints and Python reads correctly r
 """
 
 import inspect
-import os
 import shutil
-import signal
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-
-import numpy as np
 
 from ported._base.errors import InputError
 from ported._base.progress import progress_bar
 from ported.verify import plain_yaml
 from ported.verify.call import Answer, Args, FixtureCall, Original
 from ported.verify.fixtures import BUNDLED
+from ported.verify.functions import Port
+from ported.verify.processes import MissingOriginal, Settings, driver_command, running
+from ported.verify.requests import encode
+from ported.verify.typed import fields_of, listed
 
 DRIVERS = BUNDLED / "drivers"
 _STARTUP_SECONDS = 300
@@ -38,30 +37,9 @@ _OCTAVE_STAND_INS = {
 _ADVICE = {
     "IRootLab": "give the folder of your IRootLab with --irootlab or PORTED_IROOTLAB",
     "VLFeat": "install Debian's octave-vlfeat, or give its folder with --vlfeat or PORTED_VLFEAT",
-    "matlab": "check the file that the plugin names",
+    "matlab": "check its name, and that it is a function file on the path",
     "r": "install it in this R, or choose another R with --rscript or PORTED_RSCRIPT",
 }
-
-
-class MissingOriginal(InputError):
-    """A runtime or a package is not there. The message says what to do."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Where the originals are. What is None is read from PORTED_<NAME>, or looked for."""
-
-    octave: str | None = None
-    matlab: str | None = None
-    rscript: str | None = None
-    irootlab: str | None = None
-    vlfeat: str | None = None
-    timeout: float = 120
-    """Seconds for one case."""
-
-    def get(self, name: str) -> str | None:
-        value = getattr(self, name) or os.environ.get(f"PORTED_{name.upper()}")
-        return os.path.expanduser(value) if value else None
 
 
 @dataclass(frozen=True)
@@ -71,6 +49,8 @@ class Reply:
     answer: Answer
     added_args: Args
     source: dict[str, str]
+    is_unusable: bool = False
+    """The call could not be made, or its results cannot cross. `crashes` says why."""
 
 
 def ask(requests: Sequence[tuple[FixtureCall, Args]], settings: Settings) -> list[Reply]:
@@ -78,11 +58,12 @@ def ask(requests: Sequence[tuple[FixtureCall, Args]], settings: Settings) -> lis
     by_language: dict[str, list[int]] = {}
     for position, (call, _) in enumerate(requests):
         by_language.setdefault(original_of(call).language, []).append(position)
-    commands = {language: _command(language, settings) for language in by_language}
+    commands = {language: driver_command(language, settings) for language in by_language}
     replies: dict[int, Reply] = {}
     with progress_bar("Running the originals") as report:
         for language, positions in by_language.items():
-            with TemporaryDirectory(prefix="ported-") as folder:
+            # Windows may still hold a file there, which must not cost the answers.
+            with TemporaryDirectory(prefix="ported-", ignore_cleanup_errors=True) as folder:
                 batch = _Batch(Path(folder), commands[language], settings)
                 found = batch.replies([requests[position] for position in positions])
                 for position, reply in zip(positions, found, strict=True):
@@ -95,27 +76,6 @@ def original_of(call: FixtureCall) -> Original:
     if call.original is None:
         raise InputError(f"the call {call.name} names no original to run")
     return call.original
-
-
-def _command(language: str, settings: Settings) -> list[str]:
-    if language == "r":
-        program = _program("rscript", ["Rscript"], "R (on Debian, r-base-core)", settings)
-        return [program, "ported_driver.R"]
-    only_matlab = shutil.which("matlab") and not shutil.which(settings.get("octave") or "octave")
-    if not settings.octave and (settings.get("matlab") or only_matlab):
-        return [_program("matlab", ["matlab"], "MATLAB", settings), "-batch", "ported_driver"]
-    program = _program("octave", ["octave-cli", "octave"], "GNU Octave or MATLAB", settings)
-    return [program, "--norc", "--quiet", "--no-history", "--eval", "ported_driver"]
-
-
-def _program(setting: str, usual: list[str], runtime: str, settings: Settings) -> str:
-    names = [chosen] if (chosen := settings.get(setting)) else usual
-    for found in filter(None, map(shutil.which, names)):
-        return os.path.abspath(found)
-    raise MissingOriginal(
-        f"cannot find the program {names[-1]}: install {runtime}, "
-        f"or give its path with --{setting} or PORTED_{setting.upper()}"
-    )
 
 
 class _Batch:
@@ -139,7 +99,7 @@ class _Batch:
         number = 1
         while (first := number) <= len(requests):
             self._write(0, setup | {"first": first, "last": len(requests)})
-            with self._process() as process:
+            with running(self.command, self.folder) as process:
                 sources = self._greeting(process, originals)
                 for call, args in requests[first - 1 :]:
                     entry = self._wait(process, number, self.settings.timeout)
@@ -148,7 +108,8 @@ class _Batch:
                         break
                     original = original_of(call)
                     source = sources[originals.index(original)]
-                    yield Reply(_answer(original, args, entry), entry.get("args") or {}, source)
+                    answer = _answer(original, args, entry)
+                    yield Reply(answer, entry.get("args") or {}, source, "unusable" in entry)
                     number += 1
                     if "died" in entry or "hung" in entry:
                         break
@@ -174,41 +135,25 @@ class _Batch:
         }
 
     def _write(self, number: int, request: Args) -> None:
-        (self.folder / f"{number}.request").write_bytes(_encode(request))
+        (self.folder / f"{number}.request").write_bytes(encode(request))
         (self.folder / f"{number}.done").unlink(missing_ok=True)
-
-    @contextmanager
-    def _process(self) -> Iterator[subprocess.Popen[bytes]]:
-        with (self.folder / "log").open("wb") as log:
-            process = subprocess.Popen(
-                self.command,
-                cwd=self.folder,
-                env=os.environ | {"TMPDIR": str(self.folder), "LANGUAGE": "en"},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=log,
-                start_new_session=True,
-            )
-        try:
-            yield process
-        finally:
-            if process.returncode is None and hasattr(os, "killpg"):
-                with suppress(OSError):  # The whole group, since launchers start the real thing.
-                    os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-            process.wait()
 
     def _greeting(self, process: subprocess.Popen[bytes], originals: list[Original]) -> list[Any]:
         entry = self._wait(process, 0, max(_STARTUP_SECONDS, self.settings.timeout))
         for original in originals:
             if original.function == entry.get("missing"):
                 advice = _ADVICE.get(original.package or "", _ADVICE[original.language])
+                if original.language == "r" and not original.package:
+                    advice = "name a function that it defines, as FILE.R:NAME or PACKAGE::NAME"
                 cause = entry.get("cause", f"{original.function} was not found")
                 what = original.file or original.package or original.function
                 raise MissingOriginal(f"cannot load {what} ({cause}): {advice}")
         if "sources" not in entry:
             log = (self.folder / "log").read_text(errors="replace")[-300:].strip()
             raise MissingOriginal(f"{self.command[0]} did not start: {log or _failure(entry)}")
+        for original, source in zip(originals, entry["sources"], strict=True):
+            if original.stand_ins and "Octave" in source["runtime"]:
+                source["stand_ins"] = original.stand_ins
         return entry["sources"]
 
     def _wait(self, process: subprocess.Popen[bytes], number: int, seconds: float) -> Answer:
@@ -231,19 +176,25 @@ class _Batch:
 
 def _request(call: FixtureCall, args: Args, position: int) -> Args:
     original = original_of(call)
+    request = {
+        "original": position,
+        "name": original.function,
+        "built_in": original.built_in,
+        "outputs": list(original.outputs),
+        "typed": not (original.is_bundled or original.reshape),
+    }
+    if isinstance(call.run, Port):
+        order = call.run.in_order(args)
+        values = fields_of({key: args[key] for key in order or args}, "")
+        arguments = {"values": listed(values.values()), "keys": list(values)}
+        return request | arguments | {"in_order": order is not None}
     if original.built_in:
         args = {name: value for name, value in args.items() if value is not None}
     elif original.language == "matlab":
         bound = inspect.signature(call.run).bind(**args)
         bound.apply_defaults()  # So that a later argument keeps its position.
         args = {f"arg{i}": value for i, value in enumerate([*bound.args, *bound.kwargs.values()])}
-    return {
-        "original": position,
-        "name": original.function,
-        "built_in": original.built_in,
-        "outputs": list(original.outputs),
-        "args": args,
-    }
+    return request | {"args": args}
 
 
 def _failure(entry: Answer) -> str | None:
@@ -257,25 +208,3 @@ def _answer(original: Original, args: Args, entry: Answer) -> Answer:
     if not results or not isinstance(results, dict):
         return {"crashes": _failure(entry) or "it returned no named results; set `outputs`"}
     return original.reshape(args, results) if original.reshape else results
-
-
-def _encode(value: Any) -> bytes:
-    """Return a value as doubles: its kind, its length, its columns if a matrix, its content."""
-
-    def words(kind: str, content: Any, columns: int = 0) -> bytes:
-        flat = np.asarray(content, "<f8").ravel()
-        return np.array([ord(kind), flat.size, columns], "<f8").tobytes() + flat.tobytes()
-
-    if value is None:
-        return words("0", [])
-    if isinstance(value, str):
-        return words("t", list(value.encode()))
-    if not isinstance(value, dict):
-        cells = np.array(value, dtype=object)
-        kinds = set(map(type, cells.flat))
-        if cells.ndim <= 2 and (kinds == {bool} or kinds <= {int, float}):
-            columns = cells.shape[1] if cells.ndim == 2 else 0
-            return words("b" if kinds == {bool} else "n", cells, columns)
-    kind = "m" if isinstance(value, dict) else "l"
-    items = [part for pair in value.items() for part in pair] if kind == "m" else value
-    return np.array([ord(kind), len(items), 0], "<f8").tobytes() + b"".join(map(_encode, items))

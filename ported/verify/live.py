@@ -15,8 +15,9 @@ from ported.verify.call import Args, FixtureCall
 from ported.verify.compare import plain
 from ported.verify.fixtures import Case, find_call, matches
 from ported.verify.interpreters import MissingOriginal, Reply, Settings, ask, original_of
-from ported.verify.recording import answered, provenance, write_fixture
+from ported.verify.recording import answered, provenance, version_for, write_fixture
 from ported.verify.runner import Outcome, check
+from ported.verify.tolerance import Tolerance
 
 _MOST_DETOURS = 6
 _SHRINK_SECONDS = 30
@@ -52,7 +53,9 @@ class LiveRun:
             )
             for t in failed
         ]
-        write_fixture(path, provenance([trial.reply for trial in failed]), entries)
+        version = max(version_for(trial.outcome.case.call) for trial in failed)
+        source = provenance([trial.reply for trial in failed])
+        write_fixture(path, {"version": version, "source": source, "cases": entries})
 
 
 def run_live(
@@ -88,9 +91,12 @@ def run_live(
 
 def _cases(call: FixtureCall, count: int, seed: int) -> Iterator[Case]:
     assert call.generate
+    tolerance = Tolerance() if version_for(call) > 1 else None
+    language = original_of(call).language
     for number in range(1, count + 1):
         rng = np.random.default_rng([seed, zlib.crc32(call.name.encode()), number])
-        yield Case("live", f"{call.name}-{seed}-{number}", call, plain(call.generate(rng)), {})
+        name, args = f"{call.name}-{seed}-{number}", plain(call.generate(rng))
+        yield Case("live", name, call, args, {}, tolerance=tolerance, language=language)
 
 
 def _judge(cases: list[Case], settings: Settings, detours: int = _MOST_DETOURS) -> list[Trial]:

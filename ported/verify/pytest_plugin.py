@@ -22,6 +22,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="PATH",
         help="run each case of this fixture file or folder as a test (may be repeated)",
     )
+    parser.getgroup("ported").addoption(
+        "--ported-function",
+        metavar="MODULE:FUNCTION",
+        help="the port that runs those cases that have no `call`",
+    )
 
 
 @pytest.hookimpl(wrapper=True)
@@ -33,8 +38,9 @@ def pytest_collection_modifyitems(
         from ported.verify.fixtures import load_cases
 
         by_file: dict[str, list[Case]] = {}
+        files = [config.invocation_params.dir / path for path in paths]
         try:
-            for case in load_cases(config.invocation_params.dir / path for path in paths):
+            for case in load_cases(files, function=config.getoption("--ported-function")):
                 by_file.setdefault(case.file, []).append(case)
         except InputError as error:
             raise pytest.UsageError(str(error)) from None

@@ -8,12 +8,22 @@ from typing import Any
 from ported._base.errors import InputError
 from ported.files.atomic import write_whole
 from ported.verify import plain_yaml
-from ported.verify.call import Answer, FixtureError, refused
-from ported.verify.fixtures import FORMAT_VERSION, Case, cases_of, read_fixture
-from ported.verify.interpreters import Reply, Settings, ask
+from ported.verify.call import Answer, FixtureCall, FixtureError, refused
+from ported.verify.fixtures import Case, cases_of, read_fixture
+from ported.verify.interpreters import Reply, Settings, ask, original_of
 from ported.verify.runner import run_port
 
-_PROVENANCE = ("system", "version", "commit", "runtime", "platform", "date", "changes", "lost")
+_PROVENANCE = (
+    "system",
+    "version",
+    "commit",
+    "runtime",
+    "platform",
+    "date",
+    "changes",
+    "lost",
+    "stand_ins",
+)
 
 
 @dataclass(frozen=True)
@@ -35,8 +45,7 @@ def record(
     cases = cases_of(document, str(cases_path))
     for case in cases:
         _check_form(case)
-    if not os.path.isdir(os.path.dirname(os.path.abspath(output))) or os.path.isdir(output):
-        raise InputError(f"cannot write {output}: give a file in a folder that exists")
+    check_writable(output)
     replies = ask([(case.call, case.args) for case in cases], settings or Settings())
 
     entries, lost = [], {}
@@ -50,10 +59,27 @@ def record(
     if not entries or (lost and os.path.exists(output) and os.path.samefile(cases_path, output)):
         name, cause = next(iter(lost.items()))
         raise InputError(f"nothing was written, as case {name!r} could not be recorded: {cause}")
-    credits = {k: v for k, v in document.get("source", {}).items() if k not in _PROVENANCE}
-    source = provenance(replies) | credits | ({"lost": lost} if lost else {})
-    write_fixture(output, source, entries, document.get("datasets"))
+    source = sourced(document, replies, lost)
+    version = max(document["version"], *(version_for(case.call) for case in cases))
+    write_fixture(output, document | {"version": version, "source": source, "cases": entries})
     return Recording(len(entries), lost)
+
+
+def check_writable(output: str | os.PathLike[str]) -> None:
+    """Before any work, refuse an output that has no folder."""
+    if not os.path.isdir(os.path.dirname(os.path.abspath(output))) or os.path.isdir(output):
+        raise InputError(f"cannot write {output}: give a file in a folder that exists")
+
+
+def version_for(call: FixtureCall) -> int:
+    """Return the format version in which a call's original answers."""
+    return 1 if original_of(call).is_bundled else 2
+
+
+def sourced(document: dict[str, Any], replies: Sequence[Reply], lost: dict[str, str]) -> Answer:
+    """Return the `source` of a new recording, keeping the document's credits."""
+    credits = {k: v for k, v in document.get("source", {}).items() if k not in _PROVENANCE}
+    return provenance(replies) | credits | ({"lost": lost} if lost else {})
 
 
 def _check_form(case: Case) -> None:
@@ -72,21 +98,24 @@ def answered(entry: dict[str, Any], reply: Reply) -> dict[str, Any]:
     ending: Answer = {"expect": reply.answer}
     if refused(reply.answer):
         ending = {"raises": reply.answer.get("raises") or reply.answer.get("crashes", "")}
-    return kept | {"args": entry["args"] | reply.added_args} | ending
+    if "call" in entry:
+        # With `cost_bound`, a case asks for less than the labels that have just been recorded.
+        args = {name: value for name, value in entry["args"].items() if name != "cost_bound"}
+        kept["args"] = args | reply.added_args
+    return kept | ending
 
 
 def provenance(replies: Sequence[Reply]) -> dict[str, Any]:
     """Return a `source`. Where several systems answered, each value lists them in one order."""
     sources = list({tuple(reply.source.items()): reply.source for reply in replies}.values())
-    values = {key: [source[key] for source in sources] for key in sources[0]}
+    keys = dict.fromkeys(key for source in sources for key in source)
+    values = {key: [source[key] for source in sources if key in source] for key in keys}
     return {
         key: each[0] if len(set(each)) == 1 else "; ".join(each) for key, each in values.items()
     }
 
 
-def write_fixture(
-    path: str | os.PathLike[str], source: dict[str, Any], cases: list[Any], datasets: Any = None
-) -> None:
+def write_fixture(path: str | os.PathLike[str], document: dict[str, Any]) -> None:
     """Write a fixture file, whole or not at all."""
-    document = {"version": FORMAT_VERSION, "source": source, "datasets": datasets, "cases": cases}
-    write_whole(path, plain_yaml.dump({key: value for key, value in document.items() if value}))
+    keys = ("version", "language", "source", "tolerance", "datasets", "cases")
+    write_whole(path, plain_yaml.dump({key: document[key] for key in keys if document.get(key)}))

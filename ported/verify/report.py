@@ -1,35 +1,84 @@
 """Outcomes as a table, as JSON and as JUnit XML."""
 
 import json
+import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, astuple
+from functools import reduce
 from typing import get_args
 from xml.etree import ElementTree
 
-from ported.verify.runner import Outcome, Status
+from ported._base.text import printable
+from ported.verify.agreement import Error, Mismatch
+from ported.verify.compare import Difference
+from ported.verify.functions import Port
+from ported.verify.runner import Outcome, Status, lines_of
 
+_MOST_NAMED = 5
 _ALWAYS_SHOWN = ("agrees", "departure", "differs")
 
 
 def as_text(outcomes: Sequence[Outcome]) -> str:
-    """Return each failure, a table of counts per call, and the verdict."""
+    """Return the failures, the worst errors, a table of counts per call, and the verdict."""
+    failed = [outcome for outcome in outcomes if not outcome.holds]
+    ours = [f"{outcome}\n" for outcome in failed if not isinstance(outcome.case.call.run, Port)]
+    groups = _groups([outcome for outcome in failed if isinstance(outcome.case.call.run, Port)])
+    verdict = f"{len(outcomes) - len(failed)} of {len(outcomes)} cases hold"
+    if all(isinstance(outcome.case.call.run, Port) for outcome in outcomes):
+        refusals = sum(outcome.holds and "raises" in outcome.case.expected for outcome in outcomes)
+        summary = [verdict + (f", {refusals} because both sides refuse" if refusals else "")]
+    else:
+        summary = [*_counts(outcomes), verdict]
+    return "\n".join([*ours, *groups, *_worst_errors(outcomes), *summary])
+
+
+def _groups(failed: Sequence[Outcome]) -> Iterator[str]:
+    """Yield each kind of failure once, with its first example."""
+    groups: dict[tuple[object, ...], list[tuple[Outcome, Difference]]] = {}
+    for outcome in failed:
+        for each in outcome.mismatches or filter(None, [outcome.difference]):
+            kind = (
+                (each.key, each.slip) if isinstance(each, Mismatch) else (each.place, each.actual)
+            )
+            groups.setdefault((outcome.case.call.name, *kind), []).append((outcome, each))
+    for group in groups.values():
+        first, difference = group[0]
+        lines = [first.heading, *lines_of(difference)]
+        if others := [outcome.case.name for outcome, _ in group[1:]]:
+            more = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
+            lines.append(f"  likewise  {', '.join(others[:_MOST_NAMED])}{more}")
+        yield "\n".join(map(printable, lines)) + "\n"
+
+
+def _worst_errors(outcomes: Sequence[Outcome]) -> list[str]:
+    several = len({outcome.case.call.name for outcome in outcomes}) > 1
+    by_key: dict[str, list[tuple[Error, str]]] = {}
+    for outcome in outcomes:
+        for key, error in outcome.errors.items():
+            label = f"{outcome.case.call.name}: {key}" if several else key
+            by_key.setdefault(label, []).append((error, outcome.case.name))
+    rows = [["worst error", "absolute", "relative", "ulps", "in"]]
+    for key, found in by_key.items():
+        worst = reduce(Error.worst, (error for error, _ in found))
+        _, name = max(found, key=lambda each: (each[0].relative, each[0].absolute))
+        rows.append([key, *(f"{x:.2g}" for x in astuple(worst)), name if worst.absolute else ""])
+    return _table(rows) if by_key else []
+
+
+def _counts(outcomes: Sequence[Outcome]) -> list[str]:
     counts = Counter((outcome.case.call.name, outcome.status) for outcome in outcomes)
     seen = {status for _, status in counts}
     statuses = [each for each in get_args(Status) if each in _ALWAYS_SHOWN or each in seen]
     totals = Counter(outcome.case.call.name for outcome in outcomes)
-    rows = [["call", "cases", *statuses]]
-    rows += [
-        [call, str(n), *(str(counts[call, s]) for s in statuses)] for call, n in totals.items()
-    ]
-    width = max(len(row[0]) for row in rows)
-    table = [
-        "  ".join([row[0].ljust(width), *map(str.rjust, row[1:], map(len, rows[0][1:]))])
-        for row in rows
-    ]
-    failures = [f"{outcome}\n" for outcome in outcomes if not outcome.holds]
-    verdict = f"{len(outcomes) - len(failures)} of {len(outcomes)} cases hold"
-    return "\n".join([*failures, *table, verdict])
+    rows = [[call, str(n), *(str(counts[call, s]) for s in statuses)] for call, n in totals.items()]
+    return _table([["call", "cases", *statuses], *rows])
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
+    return [printable(line.rstrip()) for line in lines]
 
 
 def as_json(outcomes: Sequence[Outcome]) -> str:
@@ -43,6 +92,11 @@ def as_json(outcomes: Sequence[Outcome]) -> str:
             "status": outcome.status,
             "departure": outcome.case.departure,
             "difference": outcome.difference and asdict(outcome.difference),
+            "mismatches": [asdict(each) for each in outcome.mismatches],
+            "errors": {
+                key: {name: x if math.isfinite(x) else None for name, x in asdict(error).items()}
+                for key, error in outcome.errors.items()
+            },
             "cause": outcome.explanation and outcome.explanation.cause,
             "explanation": outcome.explanation and outcome.explanation.text,
             "seconds": round(outcome.seconds, 6),

@@ -66,6 +66,8 @@ def _column(column: dict[str, Any]) -> Any:
         return np.array(labels(values), dtype=object)
     if kind in ("factor", "ordered"):
         levels, values = labels(column["levels"]), labels(values)
+        if None in levels:  # R's addNA().
+            levels, values = (["<NA>" if x is None else x for x in xs] for xs in (levels, values))
         if stray := set(values) - {None, *levels}:
             raise FixtureError(f"column {column['name']!r} holds {min(stray)!r}, which is no level")
         return pd.Categorical(values, levels, ordered=kind == "ordered")

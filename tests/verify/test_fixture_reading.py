@@ -66,7 +66,7 @@ def test_what_is_written_reads_back_exactly_here_and_in_yaml_1_1(doubles, texts)
         (b"cases: \xe9\n", "UTF-8"),
         (GOOD + "---\n" + GOOD, "several"),
         (GOOD + "version: 1\n", "appears twice"),
-        (GOOD.replace("version: 1", "version: 2"), "newer release"),
+        (GOOD.replace("version: 1", "version: 3"), "newer release"),
         (GOOD.replace("expect:", "expects:"), "expects"),
         (GOOD.replace("{parents: [5,5,6,6,7,7,1]}", "{}"), "expect"),
         (GOOD.replace(", raises: no such option", ""), "neither"),
