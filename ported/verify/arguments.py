@@ -71,9 +71,7 @@ class References:
             raise InputError(f"`as` can only be matrix, not {reference['as']!r}")
         for name in names:
             if frame[name].dtype.kind not in "biuf":
-                raise InputError(
-                    f"column {name!r} is not numeric; choose the `columns`"
-                )
+                raise InputError(f"column {name!r} is not numeric; choose the `columns`")
         return frame[names].astype(np.float64).astype(object).where(frame.notna(), None).to_numpy()
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from ported.verify.call import Answer, refused
 from ported.verify.tolerance import Tolerance
 
-FIXED = Tolerance(relative=1e-12, absolute=1e-13)
+RELATIVE = 1e-12
+FIXED = Tolerance(RELATIVE, absolute=1e-13)
 _SCALARS = {float, int, str, bool, type(None)}
 
 _brief = reprlib.Repr()

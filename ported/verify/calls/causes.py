@@ -10,22 +10,27 @@ from typing import Any
 from ported.verify.call import Answer, Args, Explanation, FixtureCall
 from ported.verify.compare import close, compare, first_difference
 from ported.verify.runner import answer
+from ported.verify.tolerance import Tolerance
 
 
 def departure(name: str, detour: Args | None = None) -> Explanation:
     return Explanation("departure", name, detour)
 
 
-def equivalent(name: str, run: Callable[..., Any], ours: Answer, detour: Args) -> Explanation:
+def equivalent(
+    name: str, run: Callable[..., Any], ours: Answer, detour: Args, within: Tolerance | None = None
+) -> Explanation:
     """Name a departure whose right answer is that of `detour`, if the port does give that."""
-    if compare(ours, answer(FixtureCall(name, run), detour, ours)) is None:
+    if compare(ours, answer(FixtureCall(name, run), detour, ours), within) is None:
         return departure(name, detour)
     return Explanation("real difference", f"the port does not give what {name} promises")
 
 
-def repaired(name: str, right: Answer, ours: Answer) -> Explanation | None:
+def repaired(
+    name: str, right: Answer, ours: Answer, within: Tolerance | None = None
+) -> Explanation | None:
     """Name a departure if the original's answer, with the fault mended, is the port's."""
-    return departure(name) if compare(right, ours) is None else None
+    return departure(name) if compare(right, ours, within) is None else None
 
 
 def without(args: Args, *names: str) -> Args:
