@@ -1,6 +1,6 @@
 """Every hook, in the order of a run.
 
-The first three tell the registry what a plugin offers. The rest steer one fit, and are called
+The first four tell the registry what a plugin offers. The rest steer one fit, and are called
 only on the objects passed to that fit as `hooks=`: installing a plugin changes no result.
 """
 
@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 
 hookspec = pluggy.HookspecMarker("ported")
 hookimpl = pluggy.HookimplMarker("ported")
+
+
+@hookspec
+def ported_learners() -> Iterable[Any]:
+    """Return this plugin's learners, each an instance of `Learner`."""
+    raise NotImplementedError
 
 
 @hookspec

@@ -18,7 +18,12 @@ from .criteria.shapes import (
     register as register,
 )
 from .hookspecs import hookimpl as hookimpl
+from .learning.growing import grow_tree as grow_tree
+from .learning.learner import Learner as Learner
+from .learning.parameters import Parameter as Parameter
+from .learning.training import Training as Training
 from .model.arrays import Tree as Tree
+from .model.model import Model as Model
 from .tree.frontier import Frontier as Frontier
 from .tree.hooks import Node as Node, Offer as Offer, Proposals as Proposals
 from .tree.presort import class_of as class_of, rank_of as rank_of, row_of as row_of

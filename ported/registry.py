@@ -1,4 +1,4 @@
-"""Finds criteria, tree-builder hooks and fixture calls by name, among the installed plugins."""
+"""Finds learners, criteria, hooks and fixture calls by name, among the installed plugins."""
 
 import threading
 import warnings
@@ -14,9 +14,10 @@ import pluggy
 from ported import hookspecs
 from ported._base.errors import InputError, PluginError, unknown_name
 
-Kind = Literal["criterion", "tree hook", "fixture call"]
+Kind = Literal["learner", "criterion", "tree hook", "fixture call"]
 
 _HOOKS: dict[Kind, str] = {
+    "learner": "ported_learners",
     "criterion": "ported_criteria",
     "tree hook": "ported_tree_hooks",
     "fixture call": "ported_fixture_calls",

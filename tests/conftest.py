@@ -16,6 +16,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-fork", action="store_true", help="read files as on Windows and macOS")
+
+
+@pytest.fixture(autouse=True)
+def _without_fork(request, monkeypatch):
+    if request.config.getoption("--no-fork"):
+        monkeypatch.setattr("ported.files.guarded._FORK", False)
+
+
 @pytest.fixture
 def iris():
     path = Path(__file__).parents[1] / "examples" / "iris.csv"

@@ -39,7 +39,12 @@ class KernelCache(FunctionCache):
                 self._entry(sig, data.codegen).write_bytes(hashlib.sha256(body).digest() + body)
 
     def _entry(self, sig: Any, codegen: Any) -> Path:
-        machine = (sys.version, numba.__version__, numba.config.BOUNDSCHECK, codegen.magic_tuple())
+        machine = (
+            sys.version,
+            numba.__version__,
+            vars(numba.config)["BOUNDSCHECK"],
+            codegen.magic_tuple(),
+        )
         types = tuple(getattr(sig, "args", sig))
         key = hashlib.sha256(repr((types, machine, self._ingredients)).encode()).hexdigest()
         return Path(self._cache_path, f"{self._py_func.__name__}-{key[:24]}.nbc")

@@ -46,3 +46,16 @@ def percent(share: float) -> str:
     """Write a probability. Only 1 is written as 100%."""
     text = f"{100 * share:.1f}".removesuffix(".0")
     return {"100": ">99.9", "0": "<0.1"}.get(text, text) + "%" if 0 < share < 1 else text + "%"
+
+
+def distinct(names: list[str]) -> list[str]:
+    """Number the repeats of a name: a, a (2), a (3)."""
+    result: dict[str, None] = {}
+    repeats: dict[str, int] = {}
+    for name in names:
+        candidate = name
+        while candidate in result:
+            repeats[name] = repeats.get(name, 1) + 1
+            candidate = f"{name} ({repeats[name]})"
+        result[candidate] = None
+    return list(result)

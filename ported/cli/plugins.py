@@ -10,13 +10,13 @@ from ported._base.errors import InputError
 from ported.cli.output import deliver, remark
 from ported.registry import Entry, Kind, registry
 
-_KINDS: tuple[Kind, ...] = ("criterion", "tree hook", "fixture call")
+_KINDS: tuple[Kind, ...] = ("learner", "criterion", "tree hook", "fixture call")
 
 
 @click.command("plugins")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(as_json: bool) -> int:
-    """List the installed criteria, tree-builder hooks and fixture calls.
+    """List the installed learners, criteria, tree-builder hooks and fixture calls.
 
     The exit status is 1 if a plugin is broken or a name is taken twice.
     """
@@ -54,6 +54,8 @@ def _row(kind: Kind, entry: Entry) -> dict[str, str]:
             name if default is Parameter.empty else f"{name}={default}"
             for name, default in criterion.parameters.items()
         ]
+    elif kind == "learner":
+        parameters = list(getattr(entry.value, "defaults", ()))
     return {
         "name": entry.name,
         "shape": shape,

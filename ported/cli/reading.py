@@ -25,8 +25,6 @@ _DETAILS: dict[str, dict[str, Any]] = {
 def reading_options(command: Command) -> Command:
     """Add the keyword arguments of `read_table`."""
     for option in reversed(USER_OPTIONS):
-        if option.name == "text_columns":  # TEMPORARY: `fit` still declares it.
-            continue
         flag = "--" + option.name.replace("_", "-")
         if True in option.metadata["choices"]:
             flag += f"/--no-{option.name}"
@@ -45,10 +43,6 @@ def read_data(path: str, variable: str | None, **given: Any) -> Any:
     """Return a table. With `used` or `ignored`, other columns may have stray words."""
     from ported.files.tables import read_with
 
-    if given.pop("is_used", None):  # TEMPORARY: until `fit` and `predict` name their columns.
-        from ported.files.trained import Trained
-
-        given["trained"] = Trained(())
     return read_with(path, variable, Options(**given))
 
 

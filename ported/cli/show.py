@@ -40,7 +40,10 @@ _PICTURES = ("svg", "png")
 )
 @click.option("-o", "--output", metavar="FILE", help="Write to FILE, not to standard output.")
 @click.option(
-    "--max-depth", type=click.IntRange(min=1), metavar="N", help="Draw only the top N levels."
+    "--max-depth",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Draw only down to depth N.",
 )
 def command(model: str, form: str | None, output: str | None, max_depth: int | None) -> None:
     """Print, draw or export a saved tree.
@@ -89,18 +92,10 @@ def command(model: str, form: str | None, output: str | None, max_depth: int | N
 
 
 def model_text(model: Model) -> str:
-    """Return a tree's text, without a final newline. A mirror's tree has the original's text."""
-    if model.kind == "clssr_tree":
-        from ported.irootlab.tree import clssr_tree
+    """Return a tree's text, in its learner's own form."""
+    from ported.learning.learner import learner_of
 
-        return clssr_tree.from_model(model).get_treedescription()
-    if model.kind == "ImbTreeEntropy":
-        from ported.imbtree.results import tree_table
-
-        return tree_table(model).removesuffix("\n")
-    from ported.views.text import tree_text
-
-    return tree_text(model)
+    return learner_of(model).text(model)
 
 
 def _text(model: Model, form: str, output: str | None) -> str:

@@ -11,7 +11,7 @@ from ported._base.errors import InputError
 from ported._base.threads import Workers
 from ported.criteria.shapes import Impurity, Score
 from ported.imbtree.nodes import level_list
-from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, score_of
+from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, r_rows, score_of
 from ported.imbtree.splitter import LINES, NOTES, RatioSplitter
 from ported.tree.cuts import Scored
 from ported.tree.frontier import Frontier
@@ -68,9 +68,10 @@ def BestSplitLocal(
     variable, target = _series(variable, "variable"), _series(target, "target")
     if len(variable) != len(target):
         raise InputError(f"variable has {len(variable)} entries, but target has {len(target)}")
-    settings = (min_obs, cp, n_cores, _at(weights, indexes), cost, overfit)
+    given = {"cp": cp, "n_cores": n_cores, "cost": cost, "overfit": overfit}
     score = score_of(type, entropy_par, checked=False)
-    problem = Problem.read(variable.to_frame("variable"), target, score, *settings)
+    data = r_rows(variable.to_frame("variable"), target, _at(weights, indexes))
+    problem = Problem.for_one_split(data, score, min_obs, **given)
     splitter, root = RatioSplitter(problem), _root(problem, measure_parent, Workers(1))
     rows = splitter.attribute_rows(root)
     return (
@@ -99,9 +100,10 @@ def BestSplitGlobal(
     The row's index is the attribute's name; with no split it is "none", and the row is zeros.
     """
     names = [name for name in getattr(data, "columns", ()) if str(name) != str(Y_name)]
-    settings = (min_obs, cp, n_cores, _at(weights, indexes), cost, overfit)
+    given = {"cp": cp, "n_cores": n_cores, "cost": cost, "overfit": overfit}
     score = score_of(type, entropy_par, checked=False)
-    problem = Problem.read(*named_columns(data, Y_name, names), score, *settings)
+    frame = r_rows(*named_columns(data, Y_name, names), _at(weights, indexes))
+    problem = Problem.for_one_split(frame, score, min_obs, **given)
     with Workers(problem.threads) as workers:
         splitter, root = RatioSplitter(problem), _root(problem, measure_parent, workers)
         rows = splitter.best_rows(root)

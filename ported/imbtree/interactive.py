@@ -15,11 +15,12 @@ from ported._base.arithmetic import extended_sum
 from ported._base.checks import Array, number, real_array, vector, whole_number
 from ported._base.errors import InputError
 from ported.imbtree.expert import InterOffer, expert_of
-from ported.imbtree.learner import Learner
+from ported.imbtree.learner import Fit
 from ported.imbtree.nodes import TreeNode, child_names
 from ported.imbtree.printing import Line, lines_of, table_of
 from ported.imbtree.problem import DEFAULT_PARAMETER
 from ported.imbtree.r_text import collation_key
+from ported.imbtree.registered import LEARNER
 from ported.imbtree.splitter import ERRORS, PEAKS, VALUE, RatioSplitter, all_digits
 from ported.model.arrays import LEAF, NO_RULE, Tree
 from ported.model.frames import level_codes
@@ -64,8 +65,8 @@ def ImbTreeEntropyInter(
     choices: the answers, counted from 1; or a function from a list of `InterOffer` to an answer;
         or None to ask at a prompt.
     """
-    settings = (min_obs, cp, n_cores, weights, cost, overfit, class_th)
-    learner = Learner.read(Y_name, X_names, data, type, entropy_par, settings, depth, cf)
+    given = {name: value for name, value in locals().items() if name in LEARNER.defaults}
+    learner = Fit.read(Y_name, X_names, data, weights, given)
     if not isinstance(var_lev, bool | np.bool_):
         raise InputError(f"var_lev must be True or False, not {var_lev!r}")
     if not (
@@ -131,7 +132,7 @@ class _Consultation:
 
     def __init__(
         self,
-        learner: Learner,
+        learner: Fit,
         ambiguity: _Ambiguity,
         top_split: int,
         var_lev: bool,

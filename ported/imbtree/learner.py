@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ported._base.checks import Array, number
+from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported.imbtree.best_split import root_measure
 from ported.imbtree.nodes import TreeNode
-from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, score_of
+from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, r_rows, score_of
 from ported.imbtree.pruners import ComplexityTest, LeafCut, PessimisticPruner
+from ported.imbtree.registered import LEARNER
 from ported.imbtree.splitter import NOTES, RatioSplitter
 from ported.imbtree.tuning import tuned_labels
+from ported.learning.training import Training
 from ported.model.arrays import Tree
 from ported.model.model import Model
 from ported.tree.frontier import Frontier
@@ -57,44 +60,45 @@ def ImbTreeEntropy(
         pessimistic pruning at the confidence `cf`.
     hooks: tree-builder hooks for this fit alone.
     """
-    settings = (min_obs, cp, n_cores, weights, cost, overfit, class_th)
-    learner = Learner.read(Y_name, X_names, data, type, entropy_par, settings, depth, cf)
-    grown = learner.grow(RatioSplitter(learner.problem), learner.root_notes(), hooks)
-    return TreeNode(learner.finish(grown, hooks))
+    given = {name: value for name, value in locals().items() if name in LEARNER.defaults}
+    return TreeNode(Fit.read(Y_name, X_names, data, weights, given).model(hooks))
 
 
 @dataclass(frozen=True)
-class Learner:
+class Fit:
     """The steps that the automatic learner, the interactive one and its previews share."""
 
     problem: Problem
-    target: str
     depth: float
     cf: float
     is_preview: bool = False
     """The root is split whatever the limits say, there is no tuning, and `prune` is lopsided."""
 
     @staticmethod
-    def read(
-        Y_name: Any,
-        X_names: Any,
-        data: Any,
-        type: Any,
-        entropy_par: Any,
-        settings: tuple[Any, ...],
-        depth: Any,
-        cf: Any,
-    ) -> Learner:
-        """Check R's arguments. `settings` are the rest of those of `Problem.read`."""
+    def read(Y_name: Any, X_names: Any, data: Any, weights: Any, given: Mapping[str, Any]) -> Fit:
+        """Check R's arguments. `given` are the learner's settings."""
         attributes, target = named_columns(data, Y_name, X_names)
         for name in data.columns:
             if name not in attributes.columns and np.any(data[name].isna()):
                 raise InputError(f"column {name!r} of data has a missing value")
-        problem = Problem.read(attributes, target, score_of(type, entropy_par, True), *settings)
-        number(problem.min_obs, "min_obs", least=1)
-        if number(cf, "cf", 0, 0.5) == 0:
+        return Fit.of(r_rows(attributes, target, weights), LEARNER.settings(given))
+
+    @staticmethod
+    def of(rows: Training, settings: Mapping[str, Any]) -> Fit:
+        """Return the fit of these rows, with the learner's checked settings."""
+        parameters = settings["entropy_par"]
+        score = score_of(
+            settings["type"], DEFAULT_PARAMETER if parameters is None else parameters, True
+        )
+        if settings["cf"] == 0:
             raise InputError("cf must be above 0")
-        return Learner(problem, str(Y_name), number(depth, "depth", least=1), float(cf))
+        return Fit(
+            Problem.of(rows, score, settings), float(settings["depth"]), float(settings["cf"])
+        )
+
+    def model(self, hooks: Any = None) -> Model:
+        """Grow and finish the tree."""
+        return self.finish(self.grow(RatioSplitter(self.problem), self.root_notes(), hooks), hooks)
 
     def root_notes(self) -> Array:
         """Return the root's measure and error."""
@@ -156,13 +160,14 @@ class Learner:
             "depth": min(self.depth, len(problem.sample.X)),
             "cf": self.cf,
         }
-        return Model(
-            "ImbTreeEntropy",
-            replace(tree, notes=tree.notes["decision"][:, None]),
-            problem.columns,
-            problem.classes,
-            problem.probabilities(tree.masses),
-            tree.notes["label"].copy(),
-            self.target,
-            settings,
+        decisions = tree.notes["decision"].copy()
+        return problem.rows.model(
+            LEARNER.name,
+            tree,
+            probabilities=problem.probabilities(tree.masses),
+            labels=tree.notes["label"].copy(),
+            settings=settings,
+            on_missing="refused",
+            sized_by_rows=True,
+            decisions=decisions if decisions.any() else None,
         )

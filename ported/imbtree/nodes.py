@@ -34,10 +34,7 @@ def child_names(rules: Rules, index: int, columns: Sequence[Column]) -> tuple[st
 
 @dataclass(frozen=True, repr=False)
 class TreeNode(Fitted):
-    """A node of an ImbTreeEntropy tree; the tree itself is its root. `tree$Count` is `tree.Count`.
-
-    A model's only note per node, if it has one, is the number of its decision.
-    """
+    """A node of an ImbTreeEntropy tree, which is its own root. `tree$Count` is `tree.Count`."""
 
     model: Model
     index: int = 0
@@ -80,7 +77,8 @@ class TreeNode(Fitted):
     @property
     def Decision(self) -> int | None:
         """The number of the expert's decision that made this node, if one did."""
-        return int(self.model.tree.notes[self.index].sum()) or None
+        decisions = self.model.decisions
+        return None if decisions is None else int(decisions[self.index]) or None
 
     @property
     def isLeaf(self) -> bool:

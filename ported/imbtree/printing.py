@@ -38,7 +38,7 @@ def lines_of(model: Model, top: Line | None = None) -> list[Line]:
         )
         lines.append(line)
         if not line.is_leaf:
-            decision = str(int(tree.notes[node + 1].sum()) or "")
+            decision = "" if model.decisions is None else str(model.decisions[node + 1] or "")
             waiting += line.children(child_names(tree.rules, node, model.columns), decision)[::-1]
     return lines
 

@@ -11,13 +11,17 @@ import numpy as np
 import pandas as pd
 
 from ported._base.arithmetic import extended_sum, ordered_sum
-from ported._base.checks import Array, number, one_of, real_array, vector, whole_number
+from ported._base.checks import Array, number, real_array, vector
 from ported._base.errors import InputError
+from ported._base.plain import plain
 from ported._base.threads import thread_count
 from ported.criteria.shapes import Impurity, Score, as_criterion
 from ported.imbtree.r_text import collation_key
+from ported.imbtree.registered import LEARNER
+from ported.learning.training import Target, Training
 from ported.model import frames
 from ported.model.columns import Column
+from ported.model.costs import cost_matrix
 from ported.tree.sample import Sample
 
 
@@ -51,9 +55,8 @@ def score_of(type: Any, entropy_par: Any, checked: bool, missing: float | None =
 class Problem:
     """The data and settings of one call."""
 
+    rows: Training
     sample: Sample
-    columns: tuple[Column, ...]
-    classes: tuple[Any, ...]
     score: Score
     min_obs: float
     cp: float
@@ -63,54 +66,48 @@ class Problem:
     threads: int
 
     @staticmethod
-    def read(
-        attributes: pd.DataFrame,
-        target: pd.Series,
-        score: Score,
-        min_obs: Any,
-        cp: Any,
-        n_cores: Any,
-        weights: Any,
-        cost: Any,
-        overfit: Any,
-        class_th: Any = "equal",
-    ) -> Problem:
-        """Check the arguments that all of R's functions share."""
-        if not isinstance(target.dtype, pd.CategoricalDtype):
-            raise InputError(f"the target must be a factor (a Categorical), not {target.dtype}")
-        if attributes.empty:
-            raise InputError("data needs at least one row, and one column beside the target")
-        classes, codes = frames.plain(target.dtype.categories.tolist()), target.array.codes
-        if codes.min() < 0:
-            raise InputError("the target has a missing value")
-        X, columns = frames.training_matrix(attributes, collation_key)
+    def of(rows: Training, score: Score, settings: Mapping[str, Any]) -> Problem:
+        """Check what R's functions ask beyond each parameter's own kind and range."""
+        cost, class_th, weights = settings["cost"], settings["class_th"], rows.weights
+        if rows.target.order == "sorted":
+            rows = rows.with_classes(_factor_levels(rows.target.classes, cost))
+        X, columns, classes = rows.X, rows.columns, rows.target.classes
         if np.isnan(least := X.min(axis=0)).any():
             raise InputError(
                 f"column {columns[np.isnan(least).argmax()].name!r} has a missing value"
             )
-
         if weights is not None:
             weights = _checked_weights(weights, len(X), cost)
         if cost is not None:
             cost = _checked_cost(cost, classes)
-        if (
-            one_of(class_th, "class_th", ("equal", "theoretical", "tuned")) != "equal"
-            and cost is None
-        ):
+        elif class_th != "equal":
             raise InputError(f"class_th {class_th!r} needs a cost matrix")
         factors = np.flatnonzero([column.levels is not None for column in columns])
         return Problem(
-            Sample(X, codes, len(classes), weights, factors),
-            columns,
-            classes,
+            rows,
+            Sample(X, rows.target.codes, len(classes), weights, factors),
             score,
-            number(min_obs, "min_obs", least=0),
-            number(cp, "cp", least=0),
+            float(settings["min_obs"]),
+            float(settings["cp"]),
             cost,
             class_th,
-            one_of(overfit, "overfit", ("none", "leafcut", "prune", "avoid")),
-            thread_count(whole_number(n_cores, "n_cores", least=1), "n_cores"),
+            settings["overfit"],
+            thread_count(settings["n_cores"], "n_cores"),
         )
+
+    @staticmethod
+    def for_one_split(rows: Training, score: Score, min_obs: Any, **given: Any) -> Problem:
+        """Check the arguments of `BestSplit*`, which allow `min_obs` 0."""
+        least = {"min_obs": number(min_obs, "min_obs", least=0)}
+        return Problem.of(rows, score, LEARNER.settings(given) | least)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.rows.columns
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return self.rows.target.classes
 
     @cached_property
     def split_scale(self) -> Array | None:
@@ -149,6 +146,29 @@ def over_thresholds(probabilities: Array, thresholds: Array | float) -> Array:
         return np.fmax(probabilities / thresholds, -1)
 
 
+def r_rows(attributes: pd.DataFrame, target: pd.Series, weights: Any) -> Training:
+    """Return R's data frame and factor as the rows to learn from."""
+    if not isinstance(target.dtype, pd.CategoricalDtype):
+        raise InputError(f"the target must be a factor (a Categorical), not {target.dtype}")
+    if attributes.empty:
+        raise InputError("data needs at least one row, and one column beside the target")
+    if target.array.codes.min() < 0:
+        raise InputError("the target has a missing value")
+    classes = tuple(plain(target.dtype.categories))
+    factor = Target(target.array.codes, classes, str(target.name), "declared")
+    return LEARNER.training(attributes, factor, weights=weights)
+
+
+def _factor_levels(labels: Sequence[Any], cost: Any) -> list[Any]:
+    """Sort labels as R's `factor` does, with any class that the costs name and a fold lacks."""
+    if isinstance(cost, pd.DataFrame):
+        named = plain(cost.index)
+        if (places := frames.level_codes(labels, named)).min() >= 0:
+            labels = [*labels, *(each for j, each in enumerate(named) if j not in places)]
+    is_text = any(isinstance(label, str) for label in labels)
+    return sorted(labels, key=lambda label: collation_key(str(label)) if is_text else label)
+
+
 def named_columns(data: Any, Y_name: Any, X_names: Any) -> tuple[pd.DataFrame, pd.Series]:
     """Return the attributes, and the target."""
     if isinstance(X_names, str):
@@ -174,7 +194,9 @@ def _checked_weights(given: Any, row_count: int, cost: Any) -> Array:
 
 
 def _checked_cost(given: Any, classes: Sequence[Any]) -> Array:
-    cost = frames.cost_matrix(given, classes)  # cost-order
+    if not isinstance(given, pd.DataFrame):
+        raise InputError("cost must be a DataFrame labelled by class on both axes")
+    cost = cost_matrix(given, classes)  # cost-order
     if given.shape != cost.shape:
         raise InputError(f"cost has shape {given.shape}, but there are {len(classes)} classes")
     if cost.diagonal().any() or cost.max() > 1e290:

@@ -5,15 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported._base.text import label_text
-from ported._base.threads import thread_count
 from ported.imbtree.nodes import TreeNode
 from ported.imbtree.printing import lines_of, table_of
 from ported.model import frames
 from ported.model.model import Model
-from ported.model.routing import find_leaves
 from ported.views.measures import rule_measures
 
 
@@ -33,21 +30,10 @@ def PredictTree(tree: TreeNode, data: pd.DataFrame) -> pd.DataFrame:
         if (unknown := frames.level_codes(declared, column.levels or ()) < 0).any():
             level = declared[unknown.argmax()]
             raise InputError(f"factor {column.name!r} has the level {level!r}, unknown in training")
-    ends = leaves_of(model, X)
-    classes = list(model.classes)
-    result = pd.DataFrame(model.probabilities.take(ends, axis=0), data.index, classes, copy=False)
-    result["Class"] = pd.Categorical.from_codes(model.labels, classes).take(ends)
+    found, classes = model.predict(X), list(model.classes)
+    result = pd.DataFrame(found.probabilities, data.index, classes, copy=False)
+    result["Class"] = pd.Categorical.from_codes(model.labels, classes).take(found.nodes)
     return result
-
-
-def leaves_of(model: Model, X: Array) -> Array:
-    """Return each row's leaf. As in R, a missing number on the way is an error."""
-    ends = find_leaves(model.tree, X, thread_count(None))
-    if not (arrived := model.tree.is_leaf.take(ends)).all():
-        row = int(arrived.argmin())
-        name = model.columns[model.tree.rules.column[ends[row]]].name
-        raise InputError(f"row {row + 1} has a missing value in {name!r}, which its path tests")
-    return ends
 
 
 def ExtractRules(tree: TreeNode) -> pd.DataFrame:

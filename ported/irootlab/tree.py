@@ -6,30 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
-
-from ported._base.checks import Array, number
+from ported._base.checks import Array
 from ported._base.errors import InputError
-from ported._base.text import label_text
-from ported._base.threads import thread_count
-from ported.criteria.shapes import RowTest
-from ported.irootlab.criteria import criterion_of, fsgt_infgain
+from ported.irootlab.criteria import fsgt_infgain
 from ported.irootlab.data import data_set, irdata, training_rows
-from ported.model.arrays import Tree
+from ported.irootlab.registered import LEARNER
+from ported.irootlab.training import fit_numbered, nameless_columns
+from ported.learning.training import Target, Training
 from ported.model.columns import Column
 from ported.model.model import Model
-from ported.model.routing import find_leaves
-from ported.tree.frontier import Frontier
-from ported.tree.growth import grow, is_mixed
-from ported.tree.hooks import Hooks, Proposals
-from ported.tree.presort import MAX_CLASSES
-from ported.tree.pruning import chi_square
-from ported.tree.row_splitter import RowSplitter
-from ported.tree.sample import Sample
-from ported.tree.score_splitter import ScoreSplitter
+from ported.tree.sample import check_size
 from ported.views.fitted import Fitted
-
-_SETTINGS = ("pruningtype", "no_levels_max", "chi2threshold")
 
 
 @dataclass(frozen=True)
@@ -46,19 +33,6 @@ class TreeNode:
 
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name]
-
-
-@dataclass(frozen=True)
-class ChiSquareStop:
-    """`pruningtype` 3: a split must have a χ² above the threshold."""
-
-    threshold: float
-
-    def ported_stop_nodes(self, nodes: Proposals) -> Array:
-        # chi2-padding: every class up to the node's largest gets 0.001 on each side.
-        padding = 0.001 * (nodes.masses[:, ::-1].cumsum(axis=1)[:, ::-1] > 0)
-        left, right = (nodes.child_masses[:, side] + padding for side in (0, 1))
-        return chi_square(left, right, nodes.count) <= self.threshold
 
 
 @dataclass(eq=False, repr=False)
@@ -92,28 +66,15 @@ class clssr_tree(Fitted):
         X, classes = training_rows(data_set(data).X, data.classes)
         if classes.min() < 0:
             raise InputError("classes holds a negative class, which marks an outlier or a refusal")
-        settings = {name: number(getattr(self, name), name) for name in _SETTINGS}
-        pruningtype, no_levels_max, chi2threshold = settings.values()
-        labels = data.classlabels or []
-        sample = Sample(X, classes, max(len(labels), int(classes.max()) + 1))
-        criterion: Any = criterion_of(self.fsgt or fsgt_infgain())
-        splitter = (RowSplitter if isinstance(criterion, RowTest) else ScoreSplitter)(
-            sample, criterion
-        )
-
-        def may_split(nodes: Frontier) -> Array:
-            mixed = is_mixed(nodes.masses)
-            if pruningtype == 2 and mixed.any():  # pruningtype-2
-                raise InputError("pruningtype 2 was never implemented in IRootLab; use 0, 1 or 3")
-            return mixed & (pruningtype != 1 or nodes.depth + 1 < no_levels_max)
-
-        hooks = Hooks(ChiSquareStop(chi2threshold) if pruningtype == 3 else None, self.hooks)
-        tree = hooks.prune(grow(sample, splitter, may_split, hooks, thread_count(None)))
-        if data.classlabels is None:
-            labels = [str(j) for j in range(sample.class_count)]
-        model = model_of(
-            tree, _axis_names(data) or data.nf, labels, {"fsgt": criterion.name} | settings
-        )
+        labels, names = data.classlabels or [], _axis_names(data)
+        check_size(len(X), count := max(len(labels), int(classes.max()) + 1))
+        numbers = tuple(map(str, range(count)))
+        columns = nameless_columns(data.nf) if names is None else tuple(map(Column, names))
+        rows = Training(X, columns, Target(classes, numbers), by_position=names is None)
+        settings = LEARNER.settings({name: getattr(self, name) for name in LEARNER.defaults})
+        model = fit_numbered(rows, settings, self.hooks)
+        if data.classlabels is not None:
+            model = replace(model, classes=tuple(labels))
         return replace(self, _model=model)
 
     def use(self, data: irdata) -> irdata:
@@ -124,11 +85,9 @@ class clssr_tree(Fitted):
             raise InputError(
                 f"X has {X.shape[1]} features; the tree was trained on {len(model.columns)}"
             )
-        # nan-at-use: a row that stops at an inner node gets zeros.
-        probabilities = model.probabilities * model.tree.is_leaf[:, None]
-        found = probabilities.take(find_leaves(model.tree, X, thread_count(None)), axis=0)
-        if found.shape[1] > len(model.classes):
+        if model.probabilities.shape[1] > len(model.classes):
             raise _unlabelled(model)
+        found = model.predict(X).probabilities  # nan-at-use
         return irdata(found, None, model.classes, None, data.groupcodes, data.obsnames)
 
     @cached_property
@@ -173,54 +132,12 @@ class clssr_tree(Fitted):
     @classmethod
     def from_model(cls, model: Model) -> Self:
         """Return the trained tree that a model describes."""
-        known = {k: v for k, v in model.settings.items() if k in ("fsgt", *_SETTINGS)}
+        known = {k: v for k, v in model.settings.items() if k in LEARNER.defaults}
         return cls(**known, _booted=True, _model=model)
 
     def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={getattr(self, name)!r}" for name in ("fsgt", *_SETTINGS))
+        settings = ", ".join(f"{name}={getattr(self, name)!r}" for name in LEARNER.defaults)
         return f"clssr_tree({settings})" + self._outline()
-
-
-def class_numbering(labels: Array) -> Array:
-    """Return the label of each class number. Whole numbers from 0 are taken as those numbers."""
-    if labels.dtype.kind in "iuf" and np.isin(labels, np.arange(MAX_CLASSES)).all():
-        return np.arange(int(labels.max()) + 1).astype(labels.dtype)
-    return labels
-
-
-def train_on_columns(
-    tree: clssr_tree,
-    X: Array,
-    classes: Array,
-    labels: Array,
-    columns: tuple[Column, ...],
-    target: str | None = None,
-    by_position: bool = False,
-) -> clssr_tree:
-    """Boot and train a tree whose views and saved file name the features and the target."""
-    if text := [column.name for column in columns if column.levels is not None]:
-        raise InputError(f"clssr_tree takes only numbers, and column {text[0]!r} holds labels")
-    trained = tree.boot().train(irdata(X, classes, [label_text(label) for label in labels]))
-    named = replace(trained.to_model(), columns=columns, target=target, by_position=by_position)
-    return replace(trained, _model=named)
-
-
-def model_of(
-    tree: Tree, names: list[str] | int, labels: list[str], settings: dict[str, Any]
-) -> Model:
-    """Return the model of a `clssr_tree`. Nameless columns are given by their number."""
-    probabilities = tree.masses / tree.count[:, None]
-    named = [f"fea{i + 1}" for i in range(names)] if isinstance(names, int) else names
-    return Model(
-        "clssr_tree",
-        tree,
-        tuple(map(Column, named)),
-        tuple(labels),
-        probabilities,
-        probabilities.argmax(axis=1),
-        settings=settings,
-        by_position=isinstance(names, int),
-    )
 
 
 def _axis_names(data: irdata) -> list[str] | None:

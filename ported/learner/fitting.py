@@ -1,18 +1,18 @@
 """Fitting a tree without quirks."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ported._base.checks import Array, number
+from ported._base.checks import Array
+from ported._base.plain import plain
 from ported._base.threads import thread_count
 from ported.criteria.forms import ShannonForm
 from ported.criteria.shapes import Criterion, Impurity, RowTest
 from ported.learner import pruners
 from ported.learner.settings import Settings
-from ported.model.arrays import LEFT, RIGHT, STOP, Tree
-from ported.model.columns import Column
+from ported.learning.rare_levels import rows_of_rare_levels
+from ported.learning.training import Training
 from ported.model.model import Model, shannon_bits
 from ported.tree.column_choice import ColumnChoice, all_columns, random_columns
 from ported.tree.frontier import Frontier
@@ -23,24 +23,18 @@ from ported.tree.sample import Sample
 from ported.tree.score_splitter import ScoreSplitter
 
 
-def fit_model(
-    settings: Settings,
-    X: Array,
-    columns: Sequence[Column],
-    codes: Array,
-    classes: Sequence[Any],
-    sample_weight: Any = None,
-    **names: Any,
-) -> Model:
-    """Fit a tree to a matrix of floats and class codes. `names` are further fields of the model."""
+def fit_model(kind: str, rows: Training, settings: Settings, user_hooks: Any = None) -> Model:
+    """Fit a tree. Its classes are those with rows, sorted unless the target is ordinal."""
+    classes = rows.target.present_classes()
+    rows = rows.with_classes(classes if rows.target.order != "declared" else sorted(classes))
+    classes, columns = list(rows.target.classes), rows.columns
     criterion: Any = settings.bound_criterion()
-    sample = _sample(settings, X, columns, codes, classes, sample_weight, criterion)
+    sample = _sample(settings, rows, criterion)
     depth, cost = settings.depth_limit(), settings.cost_matrix(classes)
     leaf_rows, split_rows = settings.row_limits(len(sample.X))
     choose_columns = _column_choice(settings, len(columns))
     total_mass = len(sample.X) if sample.weights is None else sample.weights.sum()
-    leaf_share = number(settings.min_weight_fraction_leaf, "min_weight_fraction_leaf", 0, 0.5)
-    leaf_mass = float(leaf_share * total_mass)
+    leaf_mass = float(settings.min_weight_fraction_leaf * total_mass)
 
     def risk(masses: Array) -> Array:
         mass = masses.sum(axis=1)
@@ -52,9 +46,9 @@ def fit_model(
         )
 
     own_hooks: list[object] = []
-    if least := number(settings.min_impurity_decrease, "min_impurity_decrease", 0):
+    if least := settings.min_impurity_decrease:
         own_hooks.append(pruners.LeastDecrease(risk, least))
-    if alpha := number(settings.ccp_alpha, "ccp_alpha", 0):
+    if alpha := settings.ccp_alpha:
         own_hooks.append(pruners.CostComplexity(risk, alpha))
     if level := settings.pruning_confidence():
         is_chi2 = settings.pruning == "chi2"
@@ -68,46 +62,43 @@ def fit_model(
             sample, criterion, leaf_rows, choose_columns or all_columns, leaf_mass
         )
 
-    hooks = Hooks(own_hooks, settings.hooks)
+    hooks = Hooks(own_hooks, user_hooks)
     tree = hooks.prune(grow(sample, splitter, may_split, hooks, thread_count(settings.n_jobs)))
-    mass = tree.masses.sum(axis=1)
-    _send_unseen_to_heavier_side(tree, mass)
-    probabilities = tree.masses / mass[:, None]
-    return Model(
-        "TreeClassifier",
+    probabilities = tree.masses / tree.masses.sum(axis=1)[:, None]
+    return rows.model(
+        kind,
         tree,
-        tuple(columns),
-        tuple(classes),
-        probabilities,
-        probabilities.argmax(axis=1)
-        if cost is None
-        else pruners.cheapest_classes(tree.masses, cost),
-        settings=_plain_settings(settings, criterion, cost),
+        probabilities=probabilities,
+        labels=pruners.cheapest_classes(tree.masses, cost),
+        settings=_saved_settings(settings, criterion, cost),
         impurity=_impurity(criterion, probabilities),
-        **names,
+        midpoints=True,
     )
 
 
-def _sample(
-    settings: Settings,
-    X: Array,
-    columns: Sequence[Column],
-    codes: Array,
-    classes: Sequence[Any],
-    sample_weight: Any,
-    criterion: Criterion,
-) -> Sample:
-    unordered = [
-        i for i, each in enumerate(columns) if each.levels is not None and not each.ordered
-    ]
-    weights = settings.row_weights(sample_weight, codes, classes)
-    sample = Sample(X, codes, len(classes), weights, np.array(unordered, np.int64))
+def _sample(settings: Settings, rows: Training, criterion: Criterion) -> Sample:
+    codes, classes = rows.target.codes, rows.target.classes
+    weights = settings.row_weights(rows.weights, codes, classes)
+    X = _without_rare_levels(rows, weights)
+    sample = Sample(X, codes, len(classes), weights, rows.unordered_columns())
     if weights is not None and not weights.all():
         sample = sample.take(weights.nonzero()[0])
     if isinstance(criterion, RowTest):  # A test adds up rows in order, so give it a canonical one.
-        rows = np.ascontiguousarray(np.column_stack([sample.X, sample.classes]))
-        sample = sample.take(rows.view(f"V{rows.strides[0]}").ravel().argsort())
+        lines = np.ascontiguousarray(np.column_stack([sample.X, sample.classes]))
+        sample = sample.take(lines.view(f"V{lines.strides[0]}").ravel().argsort())
     return sample
+
+
+def _without_rare_levels(rows: Training, weights: Array | None) -> Array:
+    """Return X, with labels that hardly recur as missing values, which new labels would be too."""
+    X = rows.X
+    for place in rows.unordered_columns():
+        if rows.columns[place].name not in rows.trusted:
+            levels = X[:, place] if weights is None else np.where(weights > 0, X[:, place], np.nan)
+            if (rare := rows_of_rare_levels(levels, rows.target.codes)).any():
+                X = X.copy("K") if X is rows.X else X
+                X[rare, place] = np.nan
+    return X
 
 
 def _column_choice(settings: Settings, width: int) -> ColumnChoice | None:
@@ -123,20 +114,12 @@ def _impurity(criterion: Criterion, p: Array) -> Array:
     return shannon_bits(p)
 
 
-def _send_unseen_to_heavier_side(tree: Tree, mass: Array) -> None:
-    undecided = ((tree.rules.missing == STOP) & ~tree.is_leaf).nonzero()[0]
-    left_is_heavier = mass[undecided + 1] > mass[tree.right[undecided]]
-    tree.rules.missing[undecided] = np.where(left_is_heavier, LEFT, RIGHT)
-
-
-def _plain_settings(settings: Settings, criterion: Criterion, cost: Array | None) -> dict[str, Any]:
-    given = {
-        name: value.item() if isinstance(value, np.generic) else value
-        for name, value in vars(settings).items()
-    }
-    plain = {name: value for name, value in given.items() if isinstance(value, str | int | float)}
-    return plain | {
+def _saved_settings(settings: Settings, criterion: Criterion, cost: Array | None) -> dict[str, Any]:
+    given = {name: plain(value) for name, value in vars(settings).items() if name != "cost"}
+    return {
+        name: value for name, value in given.items() if isinstance(value, str | int | float)
+    } | {
         "criterion": settings.criterion if isinstance(settings.criterion, str) else criterion.name,
         "criterion_params": criterion.plain_arguments() or None,
-        "cost": None if cost is None else cost.tolist(),
+        "cost": plain(cost),
     }

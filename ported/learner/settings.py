@@ -11,37 +11,37 @@ import numpy as np
 from ported._base.checks import Array, number, one_of, real_array, whole_number
 from ported._base.errors import InputError
 from ported.criteria.shapes import Criterion, as_criterion
+from ported.model.costs import cost_matrix
 
 DEFAULT_CONFIDENCE = {"pessimistic": 0.25, "chi2": 0.05}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The parameters of `TreeClassifier`, which describes them. Each is checked as it is used."""
+    """The learner's parameters, past the checks that they declare. The rest is checked on use."""
 
-    criterion: Any = "Shannon"
-    criterion_params: Any = None
-    max_depth: Any = None
-    min_samples_leaf: Any = 1
-    min_samples_split: Any = 2
-    min_weight_fraction_leaf: Any = 0.0
-    min_impurity_decrease: Any = 0.0
-    max_features: Any = None
-    random_state: Any = None
-    class_weight: Any = None
-    cost: Any = None
-    ccp_alpha: Any = 0.0
-    pruning: Any = None
-    confidence: Any = None
-    hooks: Any = None
-    n_jobs: Any = None
+    criterion: Any
+    criterion_params: Any
+    max_depth: Any
+    min_samples_leaf: Any
+    min_samples_split: Any
+    min_weight_fraction_leaf: Any
+    min_impurity_decrease: Any
+    max_features: Any
+    random_state: Any
+    class_weight: Any
+    cost: Any
+    ccp_alpha: Any
+    pruning: Any
+    confidence: Any
+    n_jobs: Any
 
     def bound_criterion(self) -> Criterion:
         criterion = as_criterion(self.criterion)
         return (criterion.without_quirks or criterion).bind(self.criterion_params)
 
     def depth_limit(self) -> float:
-        return math.inf if self.max_depth is None else whole_number(self.max_depth, "max_depth", 1)
+        return math.inf if self.max_depth is None else self.max_depth
 
     def row_limits(self, row_count: int) -> tuple[int, int]:
         """Return the fewest rows in a leaf, and in a node that may be split."""
@@ -71,7 +71,7 @@ class Settings:
     def pruning_confidence(self) -> float | None:
         if self.pruning is None:
             return None
-        default = DEFAULT_CONFIDENCE[one_of(self.pruning, "pruning", DEFAULT_CONFIDENCE)]
+        default = DEFAULT_CONFIDENCE[self.pruning]
         most = 0.5 if self.pruning == "pessimistic" else 1
         level = number(
             default if self.confidence is None else self.confidence, "confidence", 0, most
@@ -82,23 +82,7 @@ class Settings:
 
     def cost_matrix(self, classes: Sequence[Any]) -> Array | None:
         """Return the costs in the order of the classes."""
-        if self.cost is None:
-            return None
-        import pandas as pd
-
-        from ported.model.frames import cost_matrix
-
-        cost = self.cost
-        if isinstance(cost, Mapping) and all(isinstance(row, Mapping) for row in cost.values()):
-            cost = pd.DataFrame.from_dict(dict(cost), orient="index")
-        elif not isinstance(cost, pd.DataFrame):
-            values = real_array(cost, "cost")
-            if values.shape != (len(classes),) * 2:
-                raise InputError(
-                    f"cost has shape {values.shape}, but there are {len(classes)} classes"
-                )
-            cost = pd.DataFrame(values, list(classes), list(classes))
-        return cost_matrix(cost, classes)
+        return None if self.cost is None else cost_matrix(self.cost, classes)
 
     def row_weights(self, sample_weight: Any, codes: Array, classes: Sequence[Any]) -> Array | None:
         """Return each row's weight times its class's, or None if all are 1."""

@@ -1,5 +1,6 @@
 from .agglomeration import AIBAgglomeration as AIBAgglomeration
 from .classifier import TreeClassifier as TreeClassifier
+from .estimator import LearnerClassifier as LearnerClassifier
 from .mirrors import (
     ImbTreeClassifier as ImbTreeClassifier,
     IRootLabClassifier as IRootLabClassifier,

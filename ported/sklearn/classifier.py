@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.utils import Bunch, Tags
-from sklearn.utils.validation import check_is_fitted
 
-from ported._base.checks import Array
-from ported._base.threads import thread_count
-from ported.learner.fitting import fit_model
-from ported.learner.settings import Settings
-from ported.model.model import Model
-from ported.model.routing import find_leaves
-from ported.sklearn.inputs import class_codes, prediction_matrix, target_name, training_matrix
+from ported.sklearn.estimator import TreeEstimator
 from ported.tree.pruning import weakest_links
 
 
-class TreeClassifier(ClassifierMixin, BaseEstimator):
+class TreeClassifier(TreeEstimator):
     """An exact decision tree with any criterion, categorical columns, missing values and costs.
 
     Parameters
@@ -48,9 +41,11 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
     ----------
     classes_, n_classes_, n_features_in_, feature_names_in_, feature_importances_
         As in scikit-learn.
-    model_ : ported.model.model.Model
+    model_ : ported.model.Model
         The tree as flat arrays, with its names.
     """
+
+    learner = "TreeClassifier"
 
     def __init__(
         self,
@@ -89,44 +84,6 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         self.hooks = hooks
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit the tree. X may have NaN, and as a data frame text and categorical columns."""
-        values, columns = training_matrix(self, X)
-        classes, codes = class_codes(y, len(values))
-        settings = Settings(**{name: getattr(self, name) for name in Settings.__dataclass_fields__})
-        self.model_ = fit_model(
-            settings,
-            values,
-            columns,
-            codes,
-            classes.tolist(),
-            sample_weight,
-            target=target_name(y),
-            by_position=not hasattr(self, "feature_names_in_"),
-        )
-        self.classes_, self.n_classes_ = classes, len(classes)
-        return self
-
-    def apply(self, X: Any) -> Array:
-        """Return the index of each row's leaf. Nodes are numbered in pre-order, from 0."""
-        model = self.to_model()
-        return find_leaves(model.tree, prediction_matrix(self, X, model), thread_count(self.n_jobs))
-
-    def predict(self, X: Any) -> Array:
-        """Return each row's most probable class or, with `cost`, its cheapest."""
-        leaves = self.apply(X)
-        return self.classes_.take(self.model_.labels.take(leaves))
-
-    def predict_proba(self, X: Any) -> Array:
-        """Return the classes' shares of the weight in each row's leaf."""
-        leaves = self.apply(X)
-        return self.model_.probabilities.take(leaves, axis=0)
-
-    def predict_log_proba(self, X: Any) -> Array:
-        """Return the logarithm of `predict_proba`."""
-        with np.errstate(divide="ignore"):
-            return np.log(self.predict_proba(X))
-
     def decision_path(self, X: Any) -> csr_matrix:
         """Return a sparse matrix, rows by nodes, with 1 where the row passes through the node."""
         nodes, tree = self.apply(X), self.model_.tree
@@ -145,11 +102,6 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         alphas, impurities = weakest_links(model.tree, model.impurity * (mass / mass[0]))
         return Bunch(ccp_alphas=alphas, impurities=impurities)
 
-    @property
-    def feature_importances_(self) -> Array:
-        """Each column's share of the decrease in impurity."""
-        return self.to_model().importances()
-
     def get_depth(self) -> int:
         """Return the depth of the deepest leaf."""
         return int(self.to_model().tree.depth.max())
@@ -158,29 +110,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         """Return the number of leaves."""
         return int(self.to_model().tree.is_leaf.sum())
 
-    def to_model(self) -> Model:
-        """Return the fitted model."""
-        if not hasattr(self, "model_"):
-            check_is_fitted(self, "model_")
-        return self.model_
-
-    @classmethod
-    def from_model(cls, model: Model) -> Self:
-        """Return the fitted estimator that a model describes."""
-        known = Settings.__dataclass_fields__
-        fitted = cls(**{name: value for name, value in model.settings.items() if name in known})
-        fitted.model_, fitted.n_features_in_ = model, len(model.columns)
-        is_text = any(isinstance(label, str) for label in model.classes)
-        fitted.classes_ = np.array(model.classes, object if is_text else None)
-        fitted.n_classes_ = len(model.classes)
-        if not model.by_position:
-            fitted.feature_names_in_ = np.array([column.name for column in model.columns], object)
-        return fitted
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "model_")
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = True
         return tags

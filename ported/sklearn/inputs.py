@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported._base.plain import plain
+from ported.learning.learner import Learner
+from ported.learning.training import Target, Training
 from ported.model.columns import Column
 from ported.model.model import Model
 
@@ -27,18 +31,25 @@ def refusing() -> Iterator[None]:
         raise error if isinstance(error, InputError) else InputError(str(error)) from None
 
 
-def training_matrix(estimator: Any, X: Any) -> tuple[Array, tuple[Column, ...]]:
-    """Return X as floats, and its columns. Notes their number and names on the estimator."""
+def training_rows(
+    estimator: Any, learner: Learner, X: Any, y: Any, weights: Any
+) -> tuple[Training, Array]:
+    """Return the rows, and the sorted classes. Notes the columns' names on the estimator."""
     frame = _frame_of(X)
     values = _numbers(X) if frame is None else frame
     with refusing():
         validate_data(estimator, X if hasattr(X, "columns") else values, skip_check_array=True)
     names = getattr(estimator, "feature_names_in_", [f"x{i}" for i in range(values.shape[1])])
+    classes, codes = class_codes(y, values.shape[0])
+    name = getattr(y, "name", None)
+    target = Target(codes, tuple(classes.tolist()), name if isinstance(name, str) else None)
+    if hasattr(getattr(y, "dtype", None), "categories"):
+        target = target.with_classes(plain(y.dtype.categories))
+        target = replace(target, order="ordinal" if y.dtype.ordered else "declared")
+    fields = {"weights": weights, "by_position": not hasattr(estimator, "feature_names_in_")}
     if frame is None:
-        return values, tuple(map(Column, names))
-    from ported.model import frames
-
-    return frames.training_matrix(frame.set_axis(names, axis=1))
+        return Training(values, tuple(map(Column, names)), target, **fields), classes
+    return learner.training(frame.set_axis(names, axis=1), target, **fields), classes
 
 
 def prediction_matrix(estimator: Any, X: Any, model: Model) -> Array:
@@ -74,12 +85,6 @@ def class_codes(y: Any, row_count: int) -> tuple[Array, Array]:
             check_array(labels, ensure_2d=False, dtype=None, input_name="y")
             check_classification_targets(labels)
     return classes, codes
-
-
-def target_name(y: Any) -> str | None:
-    """Return the name of a series."""
-    name = getattr(y, "name", None)
-    return name if isinstance(name, str) else None
 
 
 def _object_codes(labels: Array) -> tuple[Array, Array]:

@@ -28,9 +28,9 @@ _MOST_SHARES = 3
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.]*([eE][-+]?\d+)?")
 
 _MISSING_NOTES = {
-    "TreeClassifier": "Unless marked, missing values take the larger branch (the second if equal).",
-    "ImbTreeEntropy": "A missing number is an error; a missing level takes the second branch.",
-    "clssr_tree": "A row that meets a missing value gets no class.",
+    "routed": "Unless marked, missing values take the larger branch (the second if equal).",
+    "refused": "A missing number is an error; a missing level takes the second branch.",
+    "unclassified": "A row that meets a missing value gets no class.",
 }
 
 
@@ -74,7 +74,7 @@ def headline(model: Model) -> str:
 def footnote(model: Model) -> str:
     """Say where missing values go when a condition does not."""
     has_sets = model.tree.rules.level_count.any()
-    return _MISSING_NOTES[model.kind] + " Unlisted levels count as missing." * bool(has_sets)
+    return _MISSING_NOTES[model.on_missing] + " Unlisted levels count as missing." * bool(has_sets)
 
 
 def largest_nodes(model: Model, most_splits: int | None, max_depth: int | None = None) -> Array:
@@ -91,7 +91,7 @@ def conditions(model: Model, nodes: Array) -> dict[int, tuple[str, str]]:
     tree, rules = model.tree, model.tree.rules
     splits = np.unique(tree.parent[nodes[nodes > 0]])
     rights, threshold = tree.right[splits], rules.threshold[splits]
-    if model.kind == "TreeClassifier":
+    if model.on_missing == "routed":
         usual = np.where(tree.count[splits + 1] > tree.count[rights], LEFT, RIGHT)
     else:
         usual = np.where(rules.level_count[splits] > 0, RIGHT, STOP)
@@ -130,7 +130,7 @@ def _tests(model: Model, node: int, gap: float) -> list[str]:
     if is_numeric and threshold == math.inf and rules.missing[node] == RIGHT:
         return ["is present", "is missing"]
     if levels is None:
-        return _comparisons(threshold, gap, is_midpoint=model.kind == "TreeClassifier")
+        return _comparisons(threshold, gap, model.midpoints)
     if is_numeric and 0 <= threshold < len(levels):
         return [f"{sign} {shown(levels[int(threshold)])}" for sign in ("<=", ">")]
     return [

@@ -10,6 +10,7 @@ from ported._base.errors import InputError
 from ported.model.arrays import LEAF, NO_RULE, RIGHT, Rules, Tree
 from ported.model.columns import Column
 from ported.model.model import Model
+from ported.model.validation import check_model
 
 FORMAT = "ported captured tree"
 VERSION = 1
@@ -29,13 +30,13 @@ def open_captured(document: dict[str, Any]) -> Model:
         raise InputError(f"a captured tree of version {version} needs a newer release of ported")
     try:
         validate(document, "captured")
-        return (_irootlab if document["kind"] == "clssr_tree" else _imbtree)(document)
+        return check_model((_irootlab if document["kind"] == "clssr_tree" else _imbtree)(document))
     except InputError as error:
         raise InputError(f"the captured tree is damaged: {error}") from None
 
 
 def _irootlab(document: dict[str, Any]) -> Model:
-    from ported.irootlab.tree import model_of
+    from ported.irootlab.training import model_of
 
     nodes, width = document["nodes"], int(document["column_count"])
     right = _right_children([bool(node["flag_leaf"]) for node in nodes])
@@ -53,7 +54,7 @@ def _irootlab(document: dict[str, Any]) -> Model:
     count = masses.sum(axis=1).astype(np.int64)
     if not count.all():
         raise InputError("a node has no rows")
-    tree = Tree(Rules.join(rules), right, count, masses, np.zeros((len(nodes), 0)))
+    tree = Tree(Rules.join(rules), right, count, masses)
     settings = {k: v if k == "fsgt" else _number(v) for k, v in document["settings"].items()}
     return model_of(tree, width, document["classes"], settings)
 
@@ -80,9 +81,9 @@ def _imbtree(document: dict[str, Any]) -> Model:
             rules.append(_named_rule(position, columns[position], *names))
     probabilities = _per_class(document, "Probability")
     count = np.array([node["Count"] for node in nodes], np.int64)
-    decisions = np.array([[float(node["Decision"] or 0)] for node in nodes])
+    decisions = np.array([int(node["Decision"] or 0) for node in nodes])
     # R keeps no masses, so each node's rows are shared out by its probabilities.
-    tree = Tree(Rules.join(rules), right, count, probabilities * count[:, None], decisions)
+    tree = Tree(Rules.join(rules), right, count, probabilities * count[:, None])
     labels = np.array([classes.index(node["Class"]) for node in nodes])
     return Model(
         "ImbTreeEntropy",
@@ -92,6 +93,9 @@ def _imbtree(document: dict[str, Any]) -> Model:
         probabilities,
         labels,
         settings=document["settings"],
+        on_missing="refused",
+        sized_by_rows=True,
+        decisions=decisions if decisions.any() else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""From a model file's JSON to a model. Kernels trust the arrays, so every index is checked here."""
+"""From a model file's JSON to a model. Types and shapes are checked here, and then the tree."""
 
 from itertools import chain
 from typing import Any, get_args
@@ -7,38 +7,24 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
-from ported.model.arrays import LEAF, LEFT, STOP, Rules, Tree
-from ported.model.columns import Column
-from ported.model.model import Kind, Model
+from ported.model.arrays import STOP, Rules, Tree
+from ported.model.columns import DATE_ORDERS, TIME_KINDS, Column
+from ported.model.model import Model, OnMissing
+from ported.model.validation import check_model, require
 
 FORMAT = "ported-model"
-VERSION = 1
-FLOAT_KEY = "$float"
-"""JSON has no infinity, so it is written as {"$float": "inf"}."""
+VERSION = 2
 LABEL_TYPES = (str, int, float, bool)
 
+_NONE = type(None)
 _MOST_NESTING = 20
-_MOST_ROWS = 2**53
-
-
-def node_arrays(model: Model) -> dict[str, Array | None]:
-    """Return the model's arrays under their names in the file."""
-    tree, rules = model.tree, model.tree.rules
-    return {
-        "right": tree.right,
-        "column": rules.column,
-        "threshold": rules.threshold,
-        "missing": rules.missing,
-        "level_count": rules.level_count,
-        "level_codes": rules.levels,
-        "level_places": rules.places,
-        "label": model.labels,
-        "probabilities": model.probabilities,
-        "count": tree.count,
-        "masses": tree.masses,
-        "impurity": model.impurity,
-        "notes": tree.notes if tree.notes.ndim == 2 else np.empty((len(tree), 0)),
-    }
+_MOST_CELLS = 1 << 29
+# Version 1 had three kinds, and left to its reader what later files say themselves.
+_VERSION_1_KINDS = {
+    "TreeClassifier": ("routed", True, False),
+    "ImbTreeEntropy": ("refused", False, True),
+    "clssr_tree": ("unclassified", False, False),
+}
 
 
 def model_from(document: dict[str, Any]) -> Model:
@@ -49,155 +35,166 @@ def model_from(document: dict[str, Any]) -> Model:
             f"it has format version {version}, and this ported reads up to version {VERSION};"
             " upgrade ported"
         )
-    _require(version >= 1, "version must be at least 1")
-    kind = _field(document, "kind", str)
-    _require(kind in get_args(Kind), f"kind must be one of {', '.join(get_args(Kind))}")
-    settings, nodes = _field(document, "settings", dict), _field(document, "nodes", dict)
-    _require(_is_shallow(settings), "settings are nested too deeply")
-    columns = tuple(map(_column, _field(document, "columns", list)))
-    _require(columns, "columns is empty")
-    tree = _tree(nodes, columns, kind)
-    size, width = tree.masses.shape
+    require(version >= 1, "version must be at least 1")
+    nodes = _field(document, "nodes", dict)
+    size = len(_field(nodes, "right", list))
+    require(size, "there are no nodes")
+    if version == 1:
+        document = _from_version_1(document, nodes, size)
+        nodes = document["nodes"]
+    settings, reading = _field(document, "settings", dict), _field(document, "reading", dict, _NONE)
+    require(_is_shallow([settings, reading]), "settings or reading is nested too deeply")
 
-    # IRootLab lets labels repeat, and lets the last classes go without one.
-    classes = _labels(document, "classes", distinct=kind != "clssr_tree")
-    _require(
-        len(classes) == width or (kind == "clssr_tree" and len(classes) < width),
-        f"there are {len(classes)} classes, but masses has {width} per node",
+    width = _field(nodes, "width", int)
+    require(0 < width * size <= _MOST_CELLS, f"nodes times classes must be up to {_MOST_CELLS:,}")
+    masses = _by_class(nodes, "masses", size, width)
+    if _field(nodes, "probabilities", dict, _NONE) is None:
+        probabilities = shares_of(masses)
+    else:
+        probabilities = _by_class(nodes, "probabilities", size, width)
+    rules = Rules(
+        _numbers(nodes, "column", int, size),
+        _numbers(nodes, "threshold", float, size),
+        _numbers(nodes, "missing", int, size).clip(-1, STOP + 1).astype(np.int8),
+        _numbers(nodes, "level_count", int, size),
+        _numbers(nodes, "level_codes", int),
+        _numbers(nodes, "level_places", int),
     )
-    probabilities = _numbers(nodes, "probabilities", float, (size, width), 0, 1)
-    if kind == "TreeClassifier":
-        _require(tree.is_leaf[tree.rules.missing == STOP], "a split has no side for missing values")
-    has_impurity = _field(nodes, "impurity", list, type(None)) is not None
-    return Model(
-        kind,
-        tree,
-        columns,
-        classes,
+    right, count = (_numbers(nodes, name, int, size) for name in ("right", "count"))
+    impurity, decisions = (
+        None if _field(nodes, name, list, _NONE) is None else _numbers(nodes, name, kind, size)
+        for name, kind in (("impurity", float), ("decision", int))
+    )
+    is_estimator = _field(document, "estimator_classes", list, _NONE) is not None
+    model = Model(
+        _field(document, "kind", str),
+        Tree(rules, right, count, masses),
+        tuple(map(_column, _field(document, "columns", list))),
+        _labels(document, "classes"),
         probabilities,
-        _numbers(nodes, "label", int, (size,), 0, width - 1),
-        _field(document, "target", str, type(None)),
-        settings,
-        _numbers(nodes, "impurity", float, (size,)) if has_impurity else None,
-        _field(document, "by_position", bool),
+        _numbers(nodes, "label", int, size),
+        target=_field(document, "target", str, _NONE),
+        settings=settings,
+        impurity=impurity,
+        by_position=_field(document, "by_position", bool),
+        reading=reading,
+        on_missing=_one_of(document, "on_missing", get_args(OnMissing)),
+        midpoints=_field(document, "midpoints", bool),
+        sized_by_rows=_field(document, "sized_by_rows", bool),
+        decisions=decisions,
+        estimator_classes=_labels(document, "estimator_classes") if is_estimator else None,
     )
+    return check_model(model)
 
 
-def _tree(nodes: dict[str, Any], columns: tuple[Column, ...], kind: str) -> Tree:
-    size, largest = len(_field(nodes, "right", list)), float(np.finfo(float).max)
-    _require(size, "there are no nodes")
-    tree = Tree(
-        _rules(nodes, columns, size),
-        _numbers(nodes, "right", int, (size,), LEAF, size - 1),
-        _numbers(nodes, "count", int, (size,), 0, _MOST_ROWS),
-        _numbers(nodes, "masses", float, (size, None), 0, largest),
-        _numbers(nodes, "notes", float, (size, None), -_MOST_ROWS, _MOST_ROWS),
-    )
-    inner = np.flatnonzero(~tree.is_leaf)
-    right = tree.right[inner]
-    _require(right > inner + 1, "a right child does not come after the left one, as in a cycle")
-    _require(
-        tree.end[0] == size and (tree.end[inner + 1] == right).all(),
-        "the nodes are not one tree in pre-order",
-    )
-    _require((tree.rules.column == LEAF) == tree.is_leaf, "column and right disagree on the leaves")
-    lost = tree.count[inner] - tree.count[inner + 1] - tree.count[right]
-    # In a tree that IRootLab itself trained, rows with NaN vanish at a split.
-    _require(
-        lost >= 0 if kind == "clssr_tree" else lost == 0,
-        "the count of a node is not the sum of its children's",
-    )
-    return tree
+def shares_of(masses: Array) -> Array:
+    """Return the probabilities that a file need not store."""
+    with np.errstate(all="ignore"):
+        return masses / masses.sum(axis=1)[:, None]
 
 
-def _rules(nodes: dict[str, Any], columns: tuple[Column, ...], size: int) -> Rules:
-    column = _numbers(nodes, "column", int, (size,), LEAF, len(columns) - 1)
-    # The last entry is for the leaves, whose column is -1.
-    known = np.array([len(each.levels or ()) for each in columns] + [0])[column]
-    needs_levels = np.array(
-        [each.levels is not None and not each.ordered for each in columns] + [False]
-    )
-    counts = _numbers(nodes, "level_count", int, (size,), 0, known.max())
-    _require(counts[needs_levels[column]] > 0, "a split on a categorical column lists no levels")
-    listed = (int(counts.sum()),)
-    codes = _numbers(nodes, "level_codes", int, listed, 0, known.max())
-    owner = np.arange(size).repeat(counts)
-    _require(codes < known[owner], "level_codes has a level that its column lacks")
-    _require((np.diff(codes) > 0) | (np.diff(owner) > 0), "the level_codes of a split must ascend")
-    return Rules(
-        column,
-        _numbers(nodes, "threshold", float, (size,), -np.inf, np.inf),
-        _numbers(nodes, "missing", int, (size,), LEFT, STOP).astype(np.int8),
-        counts,
-        codes,
-        _numbers(nodes, "level_places", int, listed),
+def non_zeros(table: Array) -> dict[str, Array]:
+    """Return a table of nodes by classes as a file holds it."""
+    nodes, classes = table.nonzero()
+    sizes = np.bincount(nodes, minlength=len(table))
+    return {"sizes": sizes, "classes": classes, "values": table[nodes, classes]}
+
+
+def _by_class(nodes: dict[str, Any], name: str, size: int, width: int) -> Array:
+    stored = _field(nodes, name, dict)
+    sizes = _numbers(stored, "sizes", int, size)
+    require((sizes >= 0) & (sizes <= width), f"the sizes of {name} must be from 0 to {width}")
+    classes = _numbers(stored, "classes", int, int(sizes.sum()))
+    require((classes >= 0) & (classes < width), f"{name} has a class beyond the width")
+    table = np.zeros((size, width))
+    table[np.arange(size).repeat(sizes), classes] = _numbers(stored, "values", float, len(classes))
+    return table
+
+
+def _from_version_1(document: dict[str, Any], nodes: dict[str, Any], size: int) -> dict[str, Any]:
+    on_missing, midpoints, by_rows = _VERSION_1_KINDS[_one_of(document, "kind", _VERSION_1_KINDS)]
+    tables = {name: _rows(nodes, name, size) for name in ("masses", "probabilities")}
+    width = tables["masses"].shape[1]
+    require(tables["probabilities"].shape[1] == width, f"probabilities must be {width} wide")
+    decisions = _rows(nodes, "notes", size).sum(axis=1)
+    require(np.abs(decisions) <= 2**53, "notes has a number that is too large")
+    changed = {
+        name: {part: each.tolist() for part, each in non_zeros(table).items()}
+        for name, table in tables.items()
+    }
+    listed = decisions.astype(np.int64).tolist() if decisions.any() else None
+    return document | {
+        "reading": None,
+        "on_missing": on_missing,
+        "midpoints": midpoints,
+        "sized_by_rows": by_rows,
+        "estimator_classes": None,
+        "nodes": nodes | changed | {"width": width, "decision": listed},
+    }
+
+
+def _rows(nodes: dict[str, Any], name: str, size: int) -> Array:
+    rows = _field(nodes, name, list)
+    require(len(rows) == size and set(map(type, rows)) == {list}, f"{name} needs a list per node")
+    require(len(set(map(len, rows))) == 1, f"{name} must have as many entries for each node")
+    return _numbers({name: list(chain.from_iterable(rows))}, name, float).reshape(
+        size, len(rows[0])
     )
 
 
 def _column(entry: Any) -> Column:
-    _require(isinstance(entry, dict), "each of columns must be an object")
-    name = _field(entry, "name", str)
-    if "levels" not in entry:
-        return Column(name)
-    return Column(name, _labels(entry, "levels", distinct=True), _field(entry, "ordered", bool))
+    require(isinstance(entry, dict), "each of columns must be an object")
+    name = _encodable(_field(entry, "name", str))
+    if "levels" in entry:
+        return Column(name, _labels(entry, "levels"), _field(entry, "ordered", bool))
+    known = {"time": TIME_KINDS, "date_order": DATE_ORDERS}
+    return Column(name, **{key: _one_of(entry, key, known[key]) for key in known if key in entry})
 
 
-def _labels(entry: dict[str, Any], name: str, distinct: bool) -> tuple[Any, ...]:
+def _labels(entry: dict[str, Any], name: str) -> tuple[Any, ...]:
     labels = tuple(_field(entry, name, list))
-    _require(
+    require(
         all(isinstance(label, LABEL_TYPES) and label == label for label in labels),
         f"{name} must be text, numbers or logicals",
     )
-    _require(
+    require(
         all(label.bit_length() < 1024 for label in labels if isinstance(label, int)),
         f"{name} has a number that is too large",
     )
-    _require(not distinct or len(set(labels)) == len(labels), f"{name} has an entry twice")
-    return labels
+    return tuple(_encodable(label) if isinstance(label, str) else label for label in labels)
 
 
-def _numbers(
-    nodes: dict[str, Any],
-    name: str,
-    kind: type,
-    shape: tuple[int | None, ...],
-    least: float | None = None,
-    most: float | None = None,
-) -> Array:
-    """Return a list, or a list of lists, as an array. None in `shape` allows any length."""
-    values = _field(nodes, name, list)
-    _require(len(values) == shape[0], f"{name} has {len(values)} entries, not {shape[0]}")
-    if len(shape) == 2:
-        _require(set(map(type, values)) == {list}, f"{name} must have a list for each node")
-        width = len(values[0]) if shape[1] is None else shape[1]
-        _require(set(map(len, values)) == {width}, f"{name} must have {width} entries per node")
-    types = set(map(type, chain.from_iterable(values) if len(shape) == 2 else values))
-    _require(types <= {int, kind}, f"{name} must hold {'whole ' * (kind is int)}numbers")
+def _encodable(text: str) -> str:
+    """Spell out half a surrogate pair, which pandas' text columns cannot hold."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _numbers(entry: dict[str, Any], name: str, kind: type, length: int | None = None) -> Array:
+    values = _field(entry, name, list)
+    require(length in (None, len(values)), f"{name} has {len(values)} entries, not {length}")
+    whole = "whole " * (kind is int)
+    require(set(map(type, values)) <= {int, kind}, f"{name} must hold {whole}numbers")
     try:
-        array: Array = np.array(values, np.int64 if kind is int else np.float64)
+        return np.array(values, np.int64 if kind is int else np.float64)
     except OverflowError:
         raise InputError(f"it is damaged: {name} has a number that is too large") from None
-    if least is not None:
-        _require((array >= least) & (array <= most), f"{name} must be from {least:g} to {most:g}")
-    return array
 
 
-def _field(entry: dict[str, Any], name: str, *types: type) -> Any:
-    _require(name in entry, f"{name} is absent")
-    _require(type(entry[name]) in types, f"{name} has the wrong type")
+def _one_of(entry: dict[str, Any], name: str, choices: Any) -> Any:
+    require(_field(entry, name, str) in choices, f"{name} must be one of {', '.join(choices)}")
     return entry[name]
 
 
-def _is_shallow(settings: dict[str, Any]) -> bool:
-    level: list[Any] = [settings]
+def _field(entry: dict[str, Any], name: str, *types: type) -> Any:
+    require(name in entry, f"{name} is absent")
+    require(type(entry[name]) in types, f"{name} has the wrong type")
+    return entry[name]
+
+
+def _is_shallow(values: list[Any]) -> bool:
     for _ in range(_MOST_NESTING):
-        groups = (each for each in level if isinstance(each, dict | list))
-        level = [
+        groups = (each for each in values if isinstance(each, dict | list))
+        values = [
             part for each in groups for part in (each.values() if isinstance(each, dict) else each)
         ]
-    return not level
-
-
-def _require(holds: Any, fault: str) -> None:
-    if not (holds.all() if isinstance(holds, np.ndarray) else holds):
-        raise InputError(f"it is damaged: {fault}")
+    return not values

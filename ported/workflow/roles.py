@@ -2,89 +2,151 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from ported._base.checks import Array
 from ported._base.errors import InputError, unknown_name
-from ported._base.text import label_text
+from ported._base.plain import plain
+from ported._base.text import shown
+from ported.criteria.context import side_columns
+from ported.learning.learner import Learner
+from ported.learning.training import Target, Training
 from ported.model.columns import Column
 from ported.model.frames import encode, is_numeric
+from ported.workflow.identifiers import why_identifier
 
-_ID_NAME = re.compile(r"(?i)(.*[ _.])?id|index|row")
-_FEWEST_IDS = 20
+_FEW_CLASSES = 20
 
 
-@dataclass(frozen=True)
-class Training:
-    """The rows to learn from."""
+@dataclass(frozen=True, eq=False)
+class Roles:
+    """A table, and what each of its columns is for."""
 
-    features: pd.DataFrame
+    table: pd.DataFrame
+    features: list[str]
     target: pd.Series
     """Categorical, with no missing value."""
-    weights: Array | None
-    groups: pd.Series | None
-    text_columns: Sequence[str]
-    """Columns that were plain text in the file, which therefore gives their levels no order."""
+    weights: pd.Series | None = None
+    groups: pd.Series | None = None
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """The columns that were left out unasked, and why."""
+    guess: str | None = None
+    """Why the target was taken, if neither the caller nor the file named it."""
+    trusted: frozenset[str] = frozenset()
+    order: Literal["sorted", "declared", "ordinal"] = "sorted"
+    side: Sequence[str] = ()
+    """Columns for a criterion that asks for them."""
 
-    def take(self, rows: Array) -> Training:
-        """Return these rows alone, ungrouped. The classes stay the same."""
-        weights = None if self.weights is None else self.weights[rows]
-        return replace(
-            self,
-            features=self.features.iloc[rows],
-            target=self.target.iloc[rows],
-            weights=weights,
-            groups=None,
+    def training(self, learner: Learner) -> Training:
+        """Return the rows as this learner takes them."""
+        features, key = self.table[self.features], learner.text_order
+        for name in self.table.attrs.get("text_columns", ()) if key else ():
+            if name in features:  # The file gave these levels no order.
+                levels = sorted(features[name].cat.categories, key=key)
+                features = features.assign(**{name: features[name].cat.reorder_categories(levels)})
+        classes = tuple(plain(self.target.cat.categories))
+        return learner.training(
+            features,
+            Target(self.target.array.codes, classes, self.target.name, self.order),
+            weights=None if self.weights is None else self.weights.to_numpy(),
+            reading=self.table.attrs.get("reading"),
+            trusted=self.trusted,
+            side=side_columns(self.table[self.side] if self.side else None, len(features)) or {},
         )
+
+    def remarks(self) -> list[str]:
+        """Say what the target is, and what was left out."""
+        counts = self.target.value_counts(sort=False)
+        listed = [f"{shown(label)} {count:,}" for label, count in counts.iloc[:10].items()]
+        classes = ", ".join(listed + ["..."] * (len(counts) > 10))
+        guess = f" (a guess: {self.guess}; --target names another)" if self.guess else ""
+        return [f"Target: {shown(self.target.name)}{guess}: {classes}"] + [
+            f"Left out {name!r}, as {why}; --features keeps it"
+            for name, why in self.left_out.items()
+        ]
 
 
 def assign_roles(
     table: pd.DataFrame,
-    target: str | None,
-    weights: str | None,
-    group: str | None,
-    ignored: Sequence[str],
-    labels: Sequence[str],
-) -> tuple[Training, list[str]]:
-    """Return the rows, and what was decided about them. `labels` name categorical features."""
-    named = [name for name in (target, weights, group, *dict.fromkeys(ignored)) if name is not None]
-    for name in (*named, *labels):
+    target: str | None = None,
+    *,
+    features: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    weights: str | None = None,
+    group: str | None = None,
+    side: Sequence[str] = (),
+    labels: Sequence[str] = (),
+) -> Roles:
+    """Give each column its role. The table is not changed.
+
+    With `features`, those alone are used. Otherwise all columns without another role are, but for
+    ids, row counters and labels that hardly recur. `labels` are categories, whatever they hold.
+    """
+    if not isinstance(table, pd.DataFrame):
+        raise InputError(f"table must be a pandas DataFrame, not {type(table).__name__}")
+    if not all(isinstance(name, str) for name in table.columns):
+        table = table.rename(columns=str)
+    features, ignore, side, labels = (_names(n, table) for n in (features, ignore, side, labels))
+    named = [name for name in (target, weights, group) if name is not None] + ignore + features
+    for name in (*named, *side, *labels):
         if name not in table.columns:
             raise unknown_name("column", name, table.columns)
-        if named.count(name) > 1 and not (name == group and name in ignored):
+    for name, count in Counter(named).items():
+        if count > 1 and not (name == group and name in (*ignore, *features)):
             raise InputError(f"column {name!r} is named by two options; it can have only one role")
-    for name in labels:
-        table[name] = table[name].astype("category")
-    annotations = [name for name in table.attrs["annotations"] if name not in named]
-    free = [name for name in table.columns if name not in named and name not in annotations]
-    why = ""
+    if labels:
+        table = table.astype(dict.fromkeys(labels, "category"))
+    if weights is None and table.attrs.get("weights") not in named:
+        named.append(weights := table.attrs.get("weights"))
+    annotations = [name for name in table.attrs.get("annotations", ()) if name not in named]
+    taken = {*named, *side, *annotations}
+    free, guess = [name for name in table.columns if name not in taken], None
     if target is None:
-        target, why = _likely_target(table, free)
-    classes = _classes(table[target])
-    ids = [name for name in free if name != target and name not in labels and _is_id(table[name])]
-    features = [name for name in free if name != target and name not in ids]
+        target, guess = _likely_target(table, free)
+    classes, trusted = _classes(table[target]), frozenset(features + labels)
+    left_out = dict.fromkeys(annotations, "it describes the rows")
     if not features:
-        raise InputError(f"no column is left to predict {target!r} from")
-
-    counts = classes.value_counts(sort=False)
-    listed = [f"{label_text(label)} {count:,}" for label, count in counts.iloc[:10].items()]
-    remarks = [f"Target: {target}{why}: {', '.join(listed + ['...'] * (len(counts) > 10))}"]
-    remarks += [f"Left out {name!r}, which only tells the rows apart" for name in ids]
-    remarks += [f"Left out {name!r}, which describes the rows" for name in annotations]
+        free = [name for name in free if name != target]
+        for name in free:
+            if name not in trusted and (why := why_identifier(table[name], classes.array.codes)):
+                left_out[name] = why
+        features = [name for name in free if name not in left_out]
+    if not features:
+        reasons = "".join(
+            f"; {name!r} needs --features, as {why}" for name, why in left_out.items()
+        )
+        raise InputError(f"no column is left to predict {target!r} from{reasons}")
     group = group or next(iter(annotations), None)
-    training = Training(
-        table[features],
+    is_factor = table[target].dtype == "category" and target not in table.attrs.get(
+        "text_columns", ()
+    )
+    return Roles(
+        table,
+        features,
         classes,
         None if weights is None else _weights(table[weights]),
         None if group is None else table[group],
-        table.attrs["text_columns"],
+        left_out,
+        guess,
+        trusted,
+        ("ordinal" if classes.cat.ordered else "declared") if is_factor else "sorted",
+        side,
     )
-    return training, remarks
+
+
+def _names(given: Sequence[str] | str, table: pd.DataFrame) -> list[str]:
+    """List names once each. One that is no column may be several, between commas."""
+    listed = map(str, [given] if isinstance(given, str) else given)
+    parts = (
+        [name] if name in table.columns else map(str.strip, name.split(",")) for name in listed
+    )
+    return list(dict.fromkeys(chain.from_iterable(parts)))
 
 
 def complete(column: pd.Series, role: str) -> pd.Series:
@@ -95,22 +157,24 @@ def complete(column: pd.Series, role: str) -> pd.Series:
     return column
 
 
-def _likely_target(table: pd.DataFrame, free: list[str]) -> tuple[str, str]:
+def _likely_target(table: pd.DataFrame, free: list[str]) -> tuple[str, str | None]:
     if table.attrs.get("target") in free:
-        return table.attrs["target"], " (as the file says)"
+        return table.attrs["target"], None
     if free and _looks_like_classes(table[free[-1]]):
-        return free[-1], " (the last column)"
+        return free[-1], "the last column"
     texts = [
         name for name in free if not is_numeric(table[name]) and _looks_like_classes(table[name])
     ]
     if len(texts) == 1:
-        return texts[0], " (the only column of labels)"
+        return texts[0], "the only column of labels"
     raise InputError(f"give --target; the columns are {', '.join(free):.300}")
 
 
 def _looks_like_classes(column: pd.Series) -> bool:
     """Tell a likely target from measurements, ids and remarks."""
-    few = 2 <= column.nunique() <= max(_FEWEST_IDS, len(column) / 5)
+    if column.dtype.kind in "mM":
+        return False
+    few = 2 <= column.nunique() <= max(_FEW_CLASSES, len(column) / 5)
     return few and 2 * column.count() > len(column) and not _has_fractions(column)
 
 
@@ -119,24 +183,18 @@ def _has_fractions(column: pd.Series) -> bool:
 
 
 def _classes(column: pd.Series) -> pd.Series:
-    if _has_fractions(complete(column, "target")) and column.nunique() > _FEWEST_IDS:
+    if _has_fractions(complete(column, "target")) and column.nunique() > _FEW_CLASSES:
         raise InputError(f"the target {column.name!r} holds measurements; a tree needs classes")
     if column.dtype.kind == "f" and ((column % 1 == 0) & (column.abs() < 2**53)).all():
         column = column.astype(np.int64)
     return column.astype("category")
 
 
-def _is_id(column: pd.Series) -> bool:
-    if len(column) < _FEWEST_IDS or column.dtype.kind in "fb":
-        return False
-    return (not is_numeric(column) or bool(_ID_NAME.fullmatch(column.name))) and column.is_unique
-
-
-def _weights(column: pd.Series) -> Array:
+def _weights(column: pd.Series) -> pd.Series:
     if not is_numeric(complete(column, "weights")):
         raise InputError(f"the weights column {column.name!r} must hold numbers")
     weights = encode(column, Column(column.name))
     if (wrong := (weights < 0) | np.isinf(weights)).any():
         row = wrong.argmax() + 1
         raise InputError(f"the weight in row {row} of {column.name!r} is negative or infinite")
-    return weights
+    return pd.Series(weights, name=column.name)

@@ -12,8 +12,8 @@ from ported.imbtree import ImbTreeEntropy, PrintTree
 from ported.irootlab import clssr_tree, irdata
 from ported.sklearn import TreeClassifier
 from ported.views import tree_text
-from ported.workflow.cross_validation import assign_folds
-from ported.workflow.roles import Training
+from ported.workflow.folds import assign_folds
+from ported.workflow.roles import Roles
 
 COST = pd.DataFrame([[0, 1, 9], [1, 0, 1], [1, 1, 0]], *[["virginica", "setosa", "versicolor"]] * 2)
 
@@ -124,7 +124,7 @@ def test_a_class_that_a_fold_lacks_counts_as_missed(fit, like):
 def test_folds_spread_classes_and_keep_groups_whole(grouped):
     y = pd.Series(pd.Categorical([0] * 80 + [1] * 20))
     groups = pd.Series(np.arange(100) // 2) if grouped else None
-    folds = assign_folds(Training(pd.DataFrame(), y, None, groups, []), 5, seed=3)
+    folds = assign_folds(Roles(pd.DataFrame(), [], y, None, groups), 5, seed=3)
     assert pd.crosstab(folds, y).to_numpy().tolist() == [[16, 4]] * 5
     assert (folds[::2] == folds[1::2]).all() == grouped
 

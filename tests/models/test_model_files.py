@@ -18,7 +18,7 @@ from ported.imbtree import ImbTreeEntropy, PredictTree
 from ported.irootlab import clssr_tree, irdata
 from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
-from ported.workflow.model_reading import node_arrays
+from ported.workflow.model_writing import node_arrays
 from ported.workflow.saving import load_model, model_json
 
 # Fitted to ash of height 1 or 2, and taller elm on clay and oak on sand. Never rewrite them.
@@ -69,7 +69,7 @@ def test_a_loaded_tree_has_the_same_bits(kind, path):
     loaded = load(path)
     assert type(loaded) is type(tree) and len(tree.to_model().tree) > 10
     for name, array in node_arrays(tree.to_model()).items():
-        assert_array_equal(node_arrays(loaded.to_model())[name], array, name)
+        np.testing.assert_equal(node_arrays(loaded.to_model())[name], array, name)
     assert_array_equal(probabilities(loaded, X), probabilities(tree, X))
     assert model_json(loaded) == path.read_text()
 
@@ -133,7 +133,7 @@ def test_every_truncation_is_refused(path):
 @pytest.mark.parametrize(
     ("key", "value", "cause"),
     [
-        ("version", 2, "version 2.*upgrade"),
+        ("version", 3, "version 3.*upgrade"),
         ("format", "other", "no model"),
         ("kind", "os.system", "kind must be"),
         ("classes", ["ash", "elm"], "2 classes"),

@@ -55,9 +55,11 @@ def chain(depth, kind="TreeClassifier"):
     masses = np.column_stack([count - odd, odd]).astype(float)
     missing = RIGHT if kind == "TreeClassifier" else STOP
     rules = Rules.numeric(np.where(is_leaf, -1, 0), np.where(is_leaf, 0, first + 0.5), missing)
-    tree = Tree(rules, np.where(is_leaf, -1, nodes + 2), count, masses, np.zeros((len(nodes), 0)))
+    tree = Tree(rules, np.where(is_leaf, -1, nodes + 2), count, masses)
     shares = masses / count[:, None]
-    return Model(kind, tree, (Column("n"),), ("even", "odd"), shares, shares.argmax(axis=1))
+    rule = {"TreeClassifier": "routed", "ImbTreeEntropy": "refused"}.get(kind, "unclassified")
+    named = (Column("n"),), ("even", "odd")
+    return Model(kind, tree, *named, shares, shares.argmax(axis=1), on_missing=rule)
 
 
 def probes(model):

@@ -1,0 +1,85 @@
+"""Growing a `clssr_tree`."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.errors import InputError
+from ported._base.text import label_text
+from ported.irootlab.criteria import criterion_of, fsgt_infgain
+from ported.irootlab.data import training_rows
+from ported.irootlab.registered import LEARNER
+from ported.learning.growing import grow_tree
+from ported.learning.training import Training
+from ported.model.arrays import Tree
+from ported.model.columns import Column
+from ported.model.model import Model
+from ported.tree.hooks import Proposals
+from ported.tree.presort import MAX_CLASSES
+from ported.tree.pruning import chi_square
+
+
+@dataclass(frozen=True)
+class ChiSquareStop:
+    """`pruningtype` 3: a split must have a χ² above the threshold."""
+
+    threshold: float
+
+    def ported_stop_nodes(self, nodes: Proposals) -> Array:
+        # chi2-padding: every class up to the node's largest gets 0.001 on each side.
+        padding = 0.001 * (nodes.masses[:, ::-1].cumsum(axis=1)[:, ::-1] > 0)
+        left, right = (nodes.child_masses[:, side] + padding for side in (0, 1))
+        return chi_square(left, right, nodes.count) <= self.threshold
+
+
+def fit_table(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Model:
+    """Fit rows that did not come as an `irdata`. Whole numbers from 0 are taken as its classes."""
+    if text := [column.name for column in rows.columns if column.levels is not None]:
+        raise InputError(f"clssr_tree takes only numbers, and column {text[0]!r} holds labels")
+    labels = np.array(rows.target.classes)
+    is_numbered = labels.dtype.kind in "iuf" and np.isin(labels, np.arange(MAX_CLASSES)).all()
+    if rows.target.order == "sorted" and is_numbered:
+        rows = rows.with_classes(range(int(labels.max()) + 1))
+    X, _ = training_rows(rows.X, rows.target.codes)
+    target = replace(rows.target, classes=tuple(map(label_text, rows.target.classes)))
+    return fit_numbered(replace(rows, X=X, target=target), settings, hooks)
+
+
+def fit_numbered(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Model:
+    """Fit checked rows, whose class codes are IRootLab's class numbers."""
+    criterion, pruningtype = (
+        criterion_of(settings["fsgt"] or fsgt_infgain()),
+        settings["pruningtype"],
+    )
+    if pruningtype == 2 and np.ptp(rows.target.codes):  # pruningtype-2
+        raise InputError("pruningtype 2 was never implemented in IRootLab; use 0, 1 or 3")
+    deepest = settings["no_levels_max"] - 1 if pruningtype == 1 else math.inf
+    stop = ChiSquareStop(settings["chi2threshold"]) if pruningtype == 3 else None
+    tree = grow_tree(rows, criterion, deepest, [stop, hooks])
+    saved = {**settings, "fsgt": criterion.name}
+    return rows.model(LEARNER.name, tree, settings=saved, on_missing="unclassified")
+
+
+def nameless_columns(count: int) -> tuple[Column, ...]:
+    """Return columns called as IRootLab's text calls them."""
+    return tuple(Column(f"fea{i + 1}") for i in range(count))
+
+
+def model_of(tree: Tree, width: int, labels: list[str], settings: dict[str, Any]) -> Model:
+    """Return the model of a tree that IRootLab itself trained."""
+    probabilities = tree.masses / tree.count[:, None]
+    return Model(
+        LEARNER.name,
+        tree,
+        nameless_columns(width),
+        tuple(labels),
+        probabilities,
+        probabilities.argmax(axis=1),
+        settings=settings,
+        by_position=True,
+        on_missing="unclassified",
+    )

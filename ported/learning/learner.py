@@ -1,0 +1,110 @@
+"""What a learner is, and finding one. The commands, the estimators and the app know no other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from ported._base.errors import InputError, PluginError, unknown_name
+from ported.learning.parameters import Parameter
+from ported.learning.training import Target, Training
+from ported.model.model import Model
+from ported.registry import registry
+
+DEFAULT_LEARNER = "TreeClassifier"
+
+
+class Learner:
+    """Subclass this, and return an instance from the hook `ported_learners`."""
+
+    name: str = ""
+    help: str = ""
+    parameters: Sequence[Parameter] = ()
+    takes_weights: bool = True
+    estimator: str = "ported.sklearn:LearnerClassifier"
+    """Where its scikit-learn estimator is, written as an entry point is."""
+    text_order: Callable[[str], Any] | None = None
+    """A key to sort a text column's levels by. With one, text is never read as numbers or dates."""
+
+    def fit(self, rows: Training, settings: Mapping[str, Any], hooks: Any = None) -> Model:
+        """Return `rows.model(self.name, tree)`. `settings` has every parameter, checked."""
+        raise NotImplementedError
+
+    def text(self, model: Model) -> str:
+        """Return what `ported fit` and `ported show` print, without a final newline."""
+        from ported.views.text import tree_text
+
+        return tree_text(model)
+
+    def python(self, model: Model) -> Any:
+        """Return what `ported.load` gives for a model that no estimator saved."""
+        return model
+
+    def from_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the settings that the commands' shared options stand for."""
+        by_option = {each.option: each for each in self.parameters}
+        settings = {}
+        for option, value in options.items():
+            if (parameter := by_option.get(option)) is None:  # type: ignore[call-overload]
+                if option == "jobs":
+                    continue
+                what = "costs" if option == "cost" else f"--{option}"
+                raise InputError(f"{self.name} takes no {what}")
+            if parameter.kind == "choice":
+                spelt = {"none" if each is None else each: each for each in parameter.choices}
+                if value not in spelt:
+                    raise unknown_name(f"--{option}", value, spelt)
+                value = spelt[value]
+            settings[parameter.name] = value
+        return settings
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {each.name: each.default for each in self.parameters}
+
+    def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a value for every parameter: the one given, checked, or else its default."""
+        for name in given.keys() - self.defaults.keys():
+            raise unknown_name(f"parameter of {self.name}", name, self.defaults)
+        return {p.name: p.checked(given.get(p.name, p.default)) for p in self.parameters}
+
+    def cost_of(self, settings: Mapping[str, Any]) -> Any:
+        """Return the costs among these settings, if there are any."""
+        return next((settings.get(p.name) for p in self.parameters if p.kind == "cost"), None)
+
+    def training(self, features: Any, target: Target, **fields: Any) -> Training:
+        """Return a data frame as the rows to learn from. `fields` are those of `Training`."""
+        from ported.model.frames import training_matrix
+
+        return Training(*training_matrix(features, self.text_order), target, **fields)
+
+    def train(self, rows: Training, given: Mapping[str, Any], hooks: Any = None) -> Model:
+        """Check the settings, and fit. This is the call that everything outside a learner makes."""
+        if rows.weights is not None and not self.takes_weights:
+            raise InputError(f"{self.name} takes no weights")
+        model = self.fit(rows, self.settings(given), hooks)
+        if not isinstance(model, Model):
+            raise PluginError(f"learner {self.name!r} must return a Model, not {model!r:.60}")
+        return model
+
+
+def find_learner(given: str | Learner | None = None) -> Learner:
+    """Return the learner of this name; for None, the one without quirks."""
+    found = given or DEFAULT_LEARNER
+    if isinstance(found, str):
+        found = registry().find("learner", found)
+    if not isinstance(found, Learner):
+        raise PluginError(f"learner {given!r:.60} must be an instance of ported.plugin.Learner")
+    return found
+
+
+def learners() -> list[Learner]:
+    """Return every installed learner, the default first."""
+    found = [e.value for e in registry().entries("learner") if isinstance(e.value, Learner)]
+    return sorted(found, key=lambda each: each.name != DEFAULT_LEARNER)
+
+
+def learner_of(model: Model) -> Learner:
+    """Return the learner that fitted a model or, where it is not installed, one that shows it."""
+    return next((each for each in learners() if each.name == model.kind), Learner())

@@ -1,0 +1,106 @@
+"""The rows that a learner is given, whichever door they came in by."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported.model.arrays import LEFT, RIGHT, STOP, Tree
+from ported.model.columns import Column
+from ported.model.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Each row's class."""
+
+    codes: Array
+    """Indexes into `classes`."""
+    classes: tuple[Any, ...]
+    """Some may have no rows, as in a fold."""
+    name: str | None = None
+    order: Literal["sorted", "declared", "ordinal"] = "sorted"
+    """Whence the order of `classes`: plain labels, a factor, or an ordered factor."""
+
+    def with_classes(self, classes: Sequence[Any]) -> Target:
+        """Return the target numbered by these classes, which must include all that have rows."""
+        if tuple(classes) == self.classes:
+            return self
+        from ported.model.frames import level_codes
+
+        codes = level_codes(self.classes, classes)[self.codes]
+        return replace(self, codes=codes, classes=tuple(classes))
+
+    def present_classes(self) -> list[Any]:
+        """Return the classes that have rows."""
+        return [self.classes[code] for code in np.bincount(self.codes).nonzero()[0].tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Typed columns and their classes. Nothing here may be written to."""
+
+    X: Any
+    """Floats, rows by columns. A categorical column holds level codes. NaN is missing."""
+    columns: tuple[Column, ...]
+    target: Target
+    weights: Any = None
+    """One per row, or None. A learner checks them, as each allows others."""
+    by_position: bool = False
+    reading: dict[str, Any] | None = None
+    """How the rows' file was read, if they come from one."""
+    trusted: frozenset[str] = frozenset()
+    """Columns that the user asked for by name, which are used whatever they look like."""
+    side: Mapping[str, Array] = field(default_factory=dict)
+    """Columns that are no features, for criteria that ask for them."""
+
+    def take(self, rows: Array) -> Training:
+        """Return these rows alone. The classes and the levels stay the same."""
+        return replace(
+            self,
+            X=self.X[rows],
+            target=replace(self.target, codes=self.target.codes[rows]),
+            weights=None if self.weights is None else np.asarray(self.weights)[rows],
+            side={name: values[rows] for name, values in self.side.items()},
+        )
+
+    def with_classes(self, classes: Sequence[Any]) -> Training:
+        """Return the rows with their classes numbered in this order."""
+        return replace(self, target=self.target.with_classes(classes))
+
+    def unordered_columns(self) -> Array:
+        """Return the places of the columns that are split by sets of levels."""
+        by_sets = [j for j, c in enumerate(self.columns) if c.levels is not None and not c.ordered]
+        return np.array(by_sets, np.int64)
+
+    def model(self, kind: str, tree: Tree, **fields: Any) -> Model:
+        """Return the model of a tree that the learner `kind` grew on these rows.
+
+        `fields` are any other fields of `Model`. By default a node predicts its classes' shares
+        and the greatest of them, and a missing value that has no side takes the heavier one.
+        """
+        mass = tree.masses.sum(axis=1)
+        if fields.get("on_missing", "routed") == "routed":
+            missing = tree.rules.missing.copy()
+            undecided = ((missing == STOP) & ~tree.is_leaf).nonzero()[0]
+            left_is_heavier = mass[undecided + 1] > mass[tree.right[undecided]]
+            missing[undecided] = np.where(left_is_heavier, LEFT, RIGHT)
+            tree = replace(tree, rules=replace(tree.rules, missing=missing))
+        if "probabilities" not in fields:
+            fields["probabilities"] = tree.masses / mass[:, None]
+        if "labels" not in fields:
+            fields["labels"] = fields["probabilities"].argmax(axis=1)
+        return Model(
+            kind,
+            replace(tree, notes=None),
+            self.columns,
+            self.target.classes,
+            target=self.target.name,
+            by_position=self.by_position,
+            reading=self.reading,
+            **fields,
+        )

@@ -1,0 +1,5 @@
+from .cross_validation import Validation as Validation, cross_validate as cross_validate
+from .fitting import fit as fit
+from .folds import assign_folds as assign_folds
+from .predicting import predict_table as predict_table
+from .roles import Roles as Roles, assign_roles as assign_roles
