@@ -10,6 +10,7 @@ import click
 
 from ported._base.errors import InputError
 from ported.cli.output import check_output, deliver
+from ported.cli.training import file_and_variable
 
 if TYPE_CHECKING:
     from ported.model.model import Model
@@ -45,8 +46,11 @@ _PICTURES = ("svg", "png")
     metavar="N",
     help="Draw only down to depth N.",
 )
-def command(model: str, form: str | None, output: str | None, max_depth: int | None) -> None:
-    """Print, draw or export a saved tree.
+@click.option("--variable", metavar="NAME", help="The tree, if an R or MAT file has several.")
+def command(
+    model: str, form: str | None, output: str | None, max_depth: int | None, variable: str | None
+) -> None:
+    """Print, draw or export a tree that ported, R or MATLAB saved.
 
     \b
     Formats:
@@ -77,12 +81,14 @@ def command(model: str, form: str | None, output: str | None, max_depth: int | N
     if form == "png" and output is None and sys.stdout.isatty():
         raise InputError("a PNG cannot be shown on a terminal; give --output FILE")
 
-    check_output(output, None if form == "json" else model)
+    model, named = file_and_variable(model)
+    is_rewritten = form == "json" and model.lower().endswith(".json")
+    check_output(output, None if is_rewritten else model)
 
     from ported import views
     from ported.workflow.saving import load_model
 
-    loaded = load_model(model)
+    loaded = load_model(model, variable or named)
     if form in _PICTURES:
         deliver(views.tree_picture(loaded, form, max_depth), output)
     elif implied in _PICTURES:

@@ -15,7 +15,7 @@ import pandas as pd
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
-from ported.files.dataset import distinct
+from ported._base.text import distinct
 from ported.files.typed_table import check_cells, typed_table
 
 # As in Weka, a comma is one more kind of space.

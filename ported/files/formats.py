@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -11,14 +11,12 @@ from ported.files import irootlab, statistical
 from ported.files.dataset import Dataset
 from ported.files.delimited import DelimitedText
 from ported.files.options import Options
+from ported.files.signatures import is_matlab_file, is_r_file
 from ported.files.source import Source, read_source
 
 Contents: TypeAlias = Dataset | pd.DataFrame
 
 
-_MAT = re.compile(rb"(?s)MATLAB \d\.\d MAT-file|.{124}(\0[\1\2]IM|[\1\2]\0MI)")
-_OCTAVE_TEXT = re.compile(rb"(#.*\n)?# name: .*\n# type: ")
-_R = re.compile(rb"RD[ABX][23]\r?\n|[BX]\n[\0\2\3]\0\0|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n")
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1\x15"
 _SPSS = re.compile(rb"\$FL[23]@\(#\)")
@@ -36,10 +34,11 @@ def read_contents(
     """Choose the reader by the first bytes. Each is imported only when its format turns up."""
     source = read_source(path)
     start = source.content[:_START]
-    if (variables := matlab_variables(source)) is not None:
+    if is_matlab_file(source):
+        from ported.files.matfile import read_variables
         from ported.files.matlab import find_table
 
-        return find_table(variables, variable)
+        return find_table(read_variables(source), variable)
     if is_r_file(source):
         from ported.files.rfiles import read_r_file
 
@@ -63,25 +62,6 @@ def read_contents(
     if irootlab.is_pir(text.rows) and options.heading is None:
         return irootlab.read_pir(text)
     return read_plain_text(text)
-
-
-def is_r_file(source: Source) -> bool:
-    """Whether `saveRDS` or `save` wrote it."""
-    return bool(_R.match(source.content[:_START]))
-
-
-def matlab_variables(source: Source) -> dict[str, Any] | None:
-    """Return the variables of a file that MATLAB or Octave saved, and None for any other."""
-    start = source.content[:_START]
-    if _MAT.match(start):
-        from ported.files.matfile import read_variables
-
-        return read_variables(source)
-    if _OCTAVE_TEXT.match(start):
-        from ported.files.octave_text import read_variables as read_text
-
-        return read_text(source.content[:])
-    return None
 
 
 def _declared_table(source: Source, start: bytes, encoding: str | None) -> pd.DataFrame | None:

@@ -17,7 +17,7 @@ with warnings.catch_warnings(action="ignore"):
 
 
 def object_variables(path: str) -> dict[str, Any]:
-    """Read every variable. An object becomes a dictionary of its properties."""
+    """Read every variable. An object becomes a dictionary of its properties and "__class__"."""
     return plain_variables(load_from_mat(path), _unwrapped)
 
 
@@ -28,4 +28,7 @@ def _unwrapped(value: Any) -> Any:
                 value[name] = column.map(_unwrapped)
     if isinstance(value, Enum):  # Its class is made up for the file, so it cannot be sent.
         return value.name
-    return value.properties if isinstance(value, MatlabOpaque) else value
+    if isinstance(value, MatlabOpaque):
+        is_decoded = isinstance(value.properties, dict)
+        return value.properties | {"__class__": value.classname} if is_decoded else None
+    return value

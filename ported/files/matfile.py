@@ -1,12 +1,14 @@
-"""Binary MAT files, of versions 5 to 7.3."""
+"""The variables of a MAT file: of versions 5 to 7.3, or in Octave's text."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from ported._base.errors import InputError
+from ported.files import octave_text
 from ported.files.guarded import guarded
 from ported.files.on_disk import on_disk
+from ported.files.signatures import is_octave_text
 from ported.files.source import Source
 
 _OBJECTS_OFFSET = slice(116, 124)
@@ -15,6 +17,8 @@ _VERSION = slice(124, 126)
 
 def read_variables(source: Source) -> dict[str, Any]:
     """Return arrays, tables, and dictionaries for structs and objects."""
+    if is_octave_text(source):
+        return octave_text.read_variables(source.content[:])
     header = source.content[:128]
     read: Callable[[str], dict[str, Any]]
     if b"\2" in header[_VERSION] or header[_OBJECTS_OFFSET].strip(b"\0 "):

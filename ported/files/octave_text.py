@@ -78,7 +78,14 @@ class _Parser:
         if kind in ("scalar struct", "struct", "class"):
             self._setting("classname") if kind == "class" else self._shape()
             fields = dict(self._members(int(self._setting("length")), depth))
-            return fields if kind == "scalar struct" else None
+            if kind == "scalar struct":
+                return fields
+            # Each field of a struct array is a cell array.
+            if not all(isinstance(each, np.ndarray) for each in fields.values()):
+                return None
+            cells = zip(*(each.ravel("F") for each in fields.values()), strict=True)
+            structs = [dict(zip(fields, each, strict=True)) for each in cells]
+            return structs[0] if len(structs) == 1 else np.array([structs], object)
         return None
 
     def _members(self, count: int, depth: int) -> list[tuple[str, Any]]:

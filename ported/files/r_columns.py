@@ -7,12 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ported._base.errors import InputError
-from ported.files.dataset import distinct
 from ported.files.r_objects import RValue
 from ported.files.table_building import are_row_numbers
-from ported.files.typed_table import check_cells, labelled, nested_column, typed_table
+from ported.files.typed_table import check_cells, labelled, level_names, nested_column, typed_table
 
-NA_LEVEL = "<NA>"
 _SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 
 
@@ -47,11 +45,6 @@ def shape(value: RValue) -> tuple[int, int]:
     return int(rows), len(value.values())
 
 
-def level_names(levels: list[str | None]) -> list[str]:
-    """A factor's levels, with a name for the one that `addNA` adds."""
-    return distinct([NA_LEVEL if level is None else level for level in levels])
-
-
 def column(value: RValue) -> Any:
     """Convert an atomic vector, by its class. Plain text is a list."""
     values, classes = value.values(), value.classes
@@ -72,8 +65,8 @@ def column(value: RValue) -> Any:
     if "Date" in classes:
         return _times(values * _SECONDS_IN["days"], "datetime64")
     if "POSIXct" in classes:
-        times, zone = _times(values, "datetime64"), value.attribute("tzone", [""])[0]
-        return times if zone in ("", "UTC", "GMT") else times.tz_localize("UTC").tz_convert(zone)
+        zone = value.attribute("tzone", [""])[0] or "UTC"
+        return _times(values, "datetime64").tz_localize("UTC").tz_convert(zone)
     if "difftime" in classes or "ITime" in classes:
         return _times(values * _SECONDS_IN[value.attribute("units", ["secs"])[0]], "timedelta64")
     if "haven_labelled" in classes or "labelled" in classes:

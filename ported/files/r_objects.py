@@ -5,6 +5,7 @@ references, packages, two markers, and byte code within a constant of byte code.
 """
 
 import sys
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -22,11 +23,13 @@ from ported._base.r_numbers import number_text
 from ported.files.typed_table import check_cells
 
 _PERSISTENT, _PACKAGE, _BASE_NAMESPACE, _UNBOUND = 247, 248, 250, 252
-_TEXT, _BYTE_CODE, _RAW, _WEAK_REFERENCE = (
-    RObjectType[name].value for name in ("STR", "BCODE", "RAW", "WEAKREF")
+_TEXT, _CLOSURE, _BYTE_CODE, _RAW, _WEAK_REFERENCE, _NULL, _REFERENCE = (
+    RObjectType[name].value for name in ("STR", "CLO", "BCODE", "RAW", "WEAKREF", "NILVALUE", "REF")
 )
+_OWN_TYPES = {_TEXT, _CLOSURE, _BYTE_CODE, _RAW, _WEAK_REFERENCE}
+_OWN_TYPES |= {_PERSISTENT, _PACKAGE, _BASE_NAMESPACE, _UNBOUND}
 _CELL_TYPES = {each.value for each in BYTECODE_SPECIAL_SET} - {_BYTE_CODE}
-_HAS_ATTRIBUTES = 1 << 9
+_HAS_ATTRIBUTES, _HAS_ENVIRONMENT = 1 << 9, 1 << 10
 _NA_PAYLOAD = 1954
 _VECTOR_KINDS = {
     RObjectType.LGL: "logical",
@@ -49,7 +52,7 @@ def read_r_object(content: bytes, encoding: str | None = None) -> "RValue":
     if content.startswith(b"RD"):
         content = content.partition(b"\n")[2]
     form, _, body = content.partition(b"\n")
-    parser = _PARSERS[form[:1]](memoryview(body), expand_altrep=False, altrep_constructor_dict={})
+    parser = _PARSERS[form[:1]](body, expand_altrep=False, altrep_constructor_dict={})
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _MOST_FRAMES))
     try:
@@ -64,7 +67,7 @@ class RValue:
     """An R object, converted only as far as it is asked, since a workspace may hold anything."""
 
     def __init__(self, item: RObject, encoding: str) -> None:
-        self.item = item.referenced_object or item
+        self.item = item
         self._encoding = encoding
 
     @cached_property
@@ -151,7 +154,7 @@ class RValue:
             item = item.value[1]
 
     def _symbol(self, item: RObject) -> str:
-        characters = (item.referenced_object or item).value
+        characters = item.value
         return str(self._decoded(characters.info.gp, characters.value))
 
     def _decoded(self, flags: int, text: bytes | None) -> str | None:
@@ -180,6 +183,13 @@ def _number_texts(numbers: Array, scipen: int) -> list[str | None]:
     return np.array(texts, object)[places].tolist()
 
 
+def _bare(kind: RObjectType) -> RObject:
+    return RObject(RObjectInfo(kind, False, False, False, 0, 0), None, None)
+
+
+_NULL_OBJECT = _bare(RObjectType.NILVALUE)
+
+
 class _Mended(Parser):
     _put_back: int | None = None
 
@@ -199,9 +209,21 @@ class _Mended(Parser):
         references = [] if reference_list is None else reference_list
         flags = self.parse_int()
         code = flags & 0xFF
-        item = RObject(RObjectInfo(RObjectType.ANY, False, False, False, 0, 0), None, None)
+        if code == _NULL:
+            return _NULL_OBJECT
+        if code == _REFERENCE:
+            return references[(flags >> 8) - 1]
+        if code not in _OWN_TYPES:
+            self._put_back = flags
+            return super().parse_R_object(references)
+        item = _bare(RObjectType.STR if code == _TEXT else RObjectType.ANY)
+        if code == _CLOSURE:
+            for _ in range((flags & (_HAS_ATTRIBUTES | _HAS_ENVIRONMENT)).bit_count()):
+                self.parse_R_object(references)
+            self._skip_arguments_and_body(references)
+            return item
         if code == _TEXT:
-            item.info.type, item.value = RObjectType.STR, self._texts()
+            item.value = self._texts()
         elif code == _RAW:
             self._skip_bytes(self.parse_int())
         elif code == _BYTE_CODE:
@@ -213,9 +235,6 @@ class _Mended(Parser):
             references.append(item)
         elif code == _WEAK_REFERENCE:
             references.append(item)
-        elif code not in (_BASE_NAMESPACE, _UNBOUND):
-            self._put_back = flags
-            return super().parse_R_object(references)
         if flags & _HAS_ATTRIBUTES:
             item.attributes = self.parse_R_object(references)
         return item
@@ -227,6 +246,10 @@ class _Mended(Parser):
             flags, size = next_int(), next_int()
             texts.append((flags >> 12, None if size < 0 else self.parse_string(size)))
         return texts
+
+    def _skip_arguments_and_body(self, references: list[RObject]) -> None:
+        self.parse_R_object(references)
+        self.parse_R_object(references)
 
     def _skip_byte_code(self, references: list[RObject]) -> None:
         self.parse_R_object(references)
@@ -252,6 +275,23 @@ class _Mended(Parser):
 
 
 class _Xdr(_Mended, ParserXDR):
+    @cached_property
+    def _functions(self) -> dict[bytes, deque[bytes]]:
+        """The code of the latest functions, by how it starts."""
+        return defaultdict(lambda: deque(maxlen=100))
+
+    def _skip_arguments_and_body(self, references: list[RObject]) -> None:
+        # Every node of a saved tree repeats its methods, which are nearly all of the file.
+        content, start, count = self.file.getvalue(), self.file.tell(), len(references)
+        alike = self._functions[content[start : start + 64]]
+        for code in alike:
+            if content.startswith(code, start):
+                self.file.seek(start + len(code))
+                return
+        super()._skip_arguments_and_body(references)
+        if len(references) == count:
+            alike.append(content[start : self.file.tell()])
+
     def _next_int(self) -> int:
         if len(four := self.file.read(4)) < 4:
             raise EOFError("it ends early")

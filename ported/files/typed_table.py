@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ported._base.errors import InputError
-from ported.files.dataset import distinct
+from ported._base.text import distinct
 
 # As many doubles as the largest file holds. Sparse and computed columns can declare far more.
 MOST_CELLS = 1 << 29
+NA_LEVEL = "<NA>"
 
 
 class Nested:
@@ -52,6 +53,11 @@ def labelled(codes: pd.Series, labels: Mapping[Any, str], ordered: bool = False)
         return None
     levels = distinct([labels[code] for code in known])
     return pd.Categorical.from_codes(places, levels, ordered=ordered)
+
+
+def level_names(levels: list[str | None]) -> list[str]:
+    """An R factor's levels, with a name for the one that `addNA` adds."""
+    return distinct([NA_LEVEL if level is None else level for level in levels])
 
 
 def check_cells(cells: float) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported.files.typed_table import NA_LEVEL, level_names
 from ported.model.arrays import LEAF, NO_RULE, RIGHT, Rules, Tree
 from ported.model.columns import Column
 from ported.model.model import Model
@@ -30,9 +31,10 @@ def open_captured(document: dict[str, Any]) -> Model:
         raise InputError(f"a captured tree of version {version} needs a newer release of ported")
     try:
         validate(document, "captured")
-        return check_model((_irootlab if document["kind"] == "clssr_tree" else _imbtree)(document))
+        model = (_irootlab if document["kind"] == "clssr_tree" else _imbtree)(document)
     except InputError as error:
-        raise InputError(f"the captured tree is damaged: {error}") from None
+        raise InputError(f"it is damaged: {error}") from None
+    return check_model(model)
 
 
 def _irootlab(document: dict[str, Any]) -> Model:
@@ -62,7 +64,7 @@ def _irootlab(document: dict[str, Any]) -> Model:
 def _imbtree(document: dict[str, Any]) -> Model:
     nodes, classes = document["nodes"], document["classes"]
     columns = tuple(
-        Column(each["name"], None if each["levels"] is None else tuple(each["levels"]))
+        Column(each["name"], None if each["levels"] is None else tuple(level_names(each["levels"])))
         for each in document["columns"]
     )
     positions = {column.name: position for position, column in enumerate(columns)}
@@ -112,7 +114,10 @@ def _named_rule(position: int, column: Column, left_name: str, right_name: str) 
     left = [codes[x] for x in dict.fromkeys(left_text[:-1].split(",")) if x in codes]
     if not left:
         raise InputError(f"the name {left_name!r} lists no level of {column.name!r}")
+    # R lists the level that `addNA` adds as "NA.", and never finds that either.
     listed = f",{right_name.removeprefix(prefix)[:-1]},{left_text[:-1]},"
+    if "NA." not in codes:
+        listed = listed.replace(",NA.,", f",{NA_LEVEL},")
     starts = {code: listed.find(f",{level},") for level, code in codes.items() if code not in left}
     lined_up = np.array(
         left + sorted((c for c in starts if starts[c] >= 0), key=starts.__getitem__)

@@ -6,6 +6,7 @@ from typing import Any
 from ported._base.errors import InputError
 from ported._base.strict_json import parse_json
 from ported.files.atomic import write_whole
+from ported.files.signatures import is_matlab_file, is_r_file
 from ported.files.source import FilePath, naming, path_text, read_source
 from ported.learning.learner import learner_of
 from ported.model.model import Model, as_model
@@ -23,22 +24,32 @@ def model_json(model: Any) -> str:
     return tree_json(as_model(model))
 
 
-def load(path: FilePath) -> Any:
+def load(path: FilePath, variable: str | None = None) -> Any:
     """Return the estimator that was saved, or else the tree in its learner's Python form.
 
+    The file may also be one that R or MATLAB saved; `variable` names the tree if it has several.
     Nothing in the file is run, and no plugin is needed.
     """
-    model = load_model(path)
+    model = load_model(path, variable)
     learner = learner_of(model)
     if model.estimator_classes is None:
         return learner.python(model)
     return resolve_name(learner.estimator).from_model(model)
 
 
-def load_model(path: FilePath) -> Model:
-    """Return the model in a file that `save` wrote, or that was captured in MATLAB or R."""
+def load_model(path: FilePath, variable: str | None = None) -> Model:
+    """Return the model in a file that `save` wrote, or that MATLAB or R saved or captured."""
+    if not isinstance(variable, str | None):
+        raise InputError(f"variable must be a name, not {variable!r}")
     with naming(path) as name:
-        document = parse_json(read_source(name).content[:])
+        source = read_source(name)
+        if is_r_file(source) or is_matlab_file(source):
+            from ported.workflow.saved_trees import open_saved
+
+            return open_saved(source, variable)
+        if variable is not None:
+            raise InputError(f"it is no R or MAT file, so it has no variable {variable!r}")
+        document = parse_json(source.content[:])
         if isinstance(document, dict) and document.get("format") == FORMAT:
             return model_from(document)
         from ported.workflow.captured import is_captured, open_captured

@@ -234,7 +234,7 @@ def test_workbooks(workbook):
         workbook(plants=ROWS, cost=cost)
     with pytest.raises(InputError, match=r"row 7 \(row 8 of the sheet\), column 'height': 'tall'"):
         workbook(plants=[*ROWS, ["tall", 1, "oak"]])
-    assert "#DIV/0!" in workbook(plants=[*ROWS, ["#DIV/0!", 1, "oak"]]).attrs["guesses"][0]
+    assert np.isnan(workbook(plants=[*ROWS, ["#DIV/0!", 1, "oak"]])["height"].iloc[-1])
 
 
 def test_reading_a_mat_file_leaves_pandas_options_alone_and_warns_of_nothing(tmp_path):

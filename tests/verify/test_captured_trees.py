@@ -154,3 +154,16 @@ def test_a_damaged_capture_is_refused_or_still_a_sound_tree(data):
     tree = model.tree
     assert tree.end[0] == len(tree) and tree.rules.column.max() < len(model.columns)
     assert np.isfinite(model.probabilities).all() and model.labels.max() < len(model.classes)
+
+
+def test_a_capture_is_checked_as_a_saved_model_is():
+    document = json.loads((SAMPLES / "imbtree-tree.json").read_text("utf-8"))
+    document["nodes"][0]["Count"] += 1
+    with pytest.raises(ported.InputError, match="not the sum of its children's"):
+        open_captured(document)
+
+
+def test_a_null_level_is_the_one_that_addna_adds():
+    document = json.loads((SAMPLES / "imbtree-tree.json").read_text("utf-8"))
+    document["columns"][1]["levels"].append(None)
+    assert open_captured(document).columns[1].levels[-1] == "<NA>"
