@@ -1,24 +1,32 @@
 """From data frames to the engine's matrix, for training and for prediction."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported._base.text import label_text
 from ported.model.columns import Column
 from ported.model.model import Model
+from ported.model.series import as_labels, encode, is_numeric, level_codes, plain, typed
 
-_NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
-
-
-def plain(values: Iterable[Any]) -> tuple[Any, ...]:
-    """Return labels as Python's own numbers and strings."""
-    return tuple(each.item() if isinstance(each, np.generic) else each for each in values)
+__all__ = [
+    "as_labels",
+    "column_places",
+    "columns_by_name",
+    "cost_matrix",
+    "encode",
+    "is_numeric",
+    "is_plain_floats",
+    "level_codes",
+    "matrix_for",
+    "plain",
+    "training_matrix",
+]
 
 
 def columns_by_name(frame: Any, names: Iterable[Any], argument: str) -> list[pd.Series]:
@@ -45,64 +53,21 @@ def column_places(frame: Any, names: Iterable[Any], argument: str) -> list[int]:
     return [places[name][0] for name in wanted]
 
 
-def is_numeric(values: pd.Series) -> bool:
-    """Tell whether a column holds numbers or logicals."""
-    if values.dtype == object:
-        return infer_dtype(values, skipna=True) in _NUMBERS
-    return values.dtype.kind in "biuf"
-
-
-def describe(values: pd.Series, name: str, text_order: Any = None) -> Column:
-    """Say what kind of column this is. Text becomes levels, sorted by the key `text_order`."""
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        return Column(name, plain(values.dtype.categories.tolist()), bool(values.dtype.ordered))
-    if is_numeric(values):
-        return Column(name)
-    if (kind := infer_dtype(values, skipna=True)) != "string":
-        raise InputError(
-            f"column {name!r} holds {kind} values; each column of the argument must be all "
-            "numbers, all strings, or categorical"
-        )
-    return Column(name, tuple(sorted(plain(values.dropna().unique()), key=text_order)))
-
-
-def level_codes(labels: Sequence[Any] | pd.Index, levels: Sequence[Any]) -> Array:
-    """Return each label's place among the levels, or -1. The label 2 also finds the level "2"."""
-    by_value = {level: code for code, level in enumerate(levels)}
-    by_text = {label_text(level): code for code, level in enumerate(levels)}
-    codes = (by_value.get(label, by_text.get(label_text(label), -1)) for label in labels)
-    return np.fromiter(codes, np.int64, len(labels))
-
-
-def encode(values: pd.Series, column: Column) -> Array:
-    """Return a column as doubles. Missing values and unknown levels become NaN."""
-    if column.levels is None:
-        if not (is_numeric(values) or values.isna().all()):
-            raise InputError(f"column {column.name!r} held numbers in training, but not here")
-        if isinstance(values.dtype, np.dtype) and values.dtype != object:
-            return values.to_numpy(np.float64)
-        return values.astype("Float64").to_numpy(np.float64, na_value=np.nan)
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        own_codes, labels = values.array.codes, values.dtype.categories
-    else:
-        own_codes, labels = pd.factorize(values)
-    codes = np.append(level_codes(labels.tolist(), column.levels), -1)
-    return np.where(codes < 0, np.nan, codes)[own_codes]
-
-
 def training_matrix(
-    frame: pd.DataFrame, text_order: Any = None
+    frame: pd.DataFrame, text_order: Any = None, text_as_labels: bool = False
 ) -> tuple[Array, tuple[Column, ...]]:
-    """Return a frame as floats, and its columns. The floats may be the frame's own."""
+    """Return a frame as floats, and its columns. The floats may be the frame's own.
+
+    Text is read as the numbers or dates that it spells, unless `text_as_labels`.
+    """
     names = list(map(str, frame.columns))
     if is_plain_floats(frame):
         return frame.to_numpy(), tuple(map(Column, names))
-    series = [values for _, values in frame.items()]
-    columns = tuple(describe(*each, text_order) for each in zip(series, names, strict=True))
-    X = np.empty(frame.shape, order="F")
-    for place, (values, column) in enumerate(zip(series, columns, strict=True)):
-        X[:, place] = encode(values, column)
-    return X, columns
+    X, columns = np.empty(frame.shape, order="F"), []
+    for place, (_, values) in enumerate(frame.items()):
+        column, X[:, place] = typed(values, names[place], text_order, text_as_labels)
+        columns.append(column)
+    return X, tuple(columns)
 
 
 def is_plain_floats(frame: pd.DataFrame) -> bool:
@@ -116,7 +81,7 @@ def matrix_for(model: Model, frame: Any, argument: str) -> Array:
     if (
         isinstance(frame, pd.DataFrame)
         and frame.columns.tolist() == names
-        and all(column.levels is None for column in model.columns)
+        and all(column.is_number for column in model.columns)
         and is_plain_floats(frame)
     ):
         return frame.to_numpy()
@@ -124,7 +89,16 @@ def matrix_for(model: Model, frame: Any, argument: str) -> Array:
     found = columns_by_name(frame, [names[place] for place in used], argument)
     X = np.empty((len(frame), len(names)), order="F")
     for place, values in zip(used, found, strict=True):
-        X[:, place] = encode(values, model.columns[place])
+        column = model.columns[place]
+        if column.is_number and values.dtype.kind == "M" and "instants" in frame.attrs:
+            # A tree from R, or from an earlier release, knows R's dates by R's numbers alone.
+            is_instant = column.name in frame.attrs["instants"]
+            column = replace(
+                column,
+                time="datetime" if is_instant else "date",
+                zone="UTC" if is_instant else None,
+            )
+        X[:, place] = encode(values, column)
     return X
 
 
