@@ -17,7 +17,8 @@ _LINES_IN_COMMENT = 40
 NODE_LEGEND = """\
 A row per node: column, threshold, right child (0 in a leaf), whether it splits by levels,
 side of a missing value, class, probabilities. The left child is the next node.
-Sides: 1 is left, 2 is right, 3 ends the path. A value at most the threshold goes left."""
+Sides: 1 is left, 2 is right, 3 ends the path. A value at most the threshold goes left.
+Dates count days since 1970, dates with times count seconds since then, and times count seconds."""
 SIDE_LEGEND = "A row per level that a split lists: node, level, side."
 
 

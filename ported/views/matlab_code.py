@@ -7,6 +7,7 @@ from typing import Any
 
 from ported._base.errors import InputError
 from ported._base.text import label_text
+from ported.model.columns import Column
 from ported.model.model import predicting_model
 from ported.views import exporting
 
@@ -16,6 +17,8 @@ _HELP = """\
 X has a row per observation. It is a matrix or a cell array with the {width} columns of the
 training data in their order, or a table or a struct with the columns that the tree tests.
 Give a categorical column's labels, not their positions. NaN, [] and unknown labels are missing.
+Dates are datetime, datenum's numbers or text such as 2024-01-31 13:30. Times are duration,
+seconds or text such as 13:30.
 probabilities has a column per class, in the order of the third output, classes.
 
 """
@@ -67,7 +70,7 @@ function values = column_values(X, fitted)
   end
   values = zeros(count, numel(fitted.names));
   for k = 1:size(fitted.tested, 1)
-    [j, levels, numbers] = fitted.tested{k, :};
+    [j, levels, numbers, time_kind, zone] = fitted.tested{k, :};
     name = fitted.names{j};
     if isempty(given)
       column = X(:, j);
@@ -76,18 +79,27 @@ function values = column_values(X, fitted)
     elseif any(strcmp(name, given))
       column = X.(name);
     else
-      error('ported:input', 'X has no column ''%s''', name);
+      renamed = matlab.lang.makeValidName(fitted.names);  % As readtable does.
+      if sum(strcmp(renamed{j}, renamed)) > 1 || ~any(strcmp(renamed{j}, given))
+        error('ported:input', 'X has no column ''%s''', name);
+      end
+      column = X.(renamed{j});
     end
     column = as_column(column);
     if numel(column) ~= count
       error('ported:input', 'column ''%s'' must have %d values', name, count);
     end
-    values(:, j) = encoded(column, name, levels, numbers);
+    if isempty(time_kind)
+      values(:, j) = encoded(column, name, levels, numbers);
+    else
+      values(:, j) = time_numbers(column, name, time_kind, zone);
+    end
   end
 end
 
 function column = as_column(column)
-  if ~(isnumeric(column) || islogical(column) || iscell(column))
+  is_time = isa(column, 'datetime') || isa(column, 'duration');
+  if ~(isnumeric(column) || islogical(column) || iscell(column) || is_time)
     column = cellstr(column);
   end
   column = column(:);
@@ -119,6 +131,48 @@ function x = encoded(column, name, levels, numbers)
   end
 end
 
+function x = time_numbers(column, name, time_kind, zone)
+  is_clock = strcmp(time_kind, 'time');
+  if iscell(column)
+    x = cellfun(@(each) time_numbers_of(each, name, time_kind, zone), column);
+    return
+  elseif isa(column, 'duration') && is_clock
+    x = seconds(column);
+  elseif isnumeric(column) && is_clock
+    x = double(column);
+  elseif isa(column, 'datetime') && ~is_clock
+    if isempty(zone) || isempty(column.TimeZone)
+      column.TimeZone = zone;
+    end
+    x = posixtime(column);
+  elseif isnumeric(column) && ~any(column < 5e5 | column > 4e6)
+    x = round((double(column) - datenum(1970, 1, 1)) * 864e5) / 1000;
+    if ~any(strcmp(zone, {'', 'UTC'}))
+      x = posixtime(datetime(datevec(column), 'TimeZone', zone));
+    end
+  else
+    error('ported:input', 'column ''%s'' must hold %ss', name, time_kind);
+  end
+  if strcmp(time_kind, 'date')
+    x = floor(x / 86400);
+  end
+end
+
+function x = time_numbers_of(value, name, time_kind, zone)
+  if isempty(value)
+    value = NaN;
+  elseif ischar(value)
+    parts = [str2double(regexp(value, '[\\d.]+', 'match')), 0, 0, 0];
+    if strcmp(time_kind, 'time') && ~isempty(regexp(value, '^\\d+:\\d\\d(:[\\d.]+)?$', 'once'))
+      value = parts(1:3) * [3600; 60; 1];
+    elseif ~strcmp(time_kind, 'time') && ...
+           ~isempty(regexp(value, '^\\d{4}-[01]\\d-[0-3]\\d([T ][\\d:.]+)?$', 'once'))
+      value = datenum(parts(1:6));
+    end
+  end
+  x = time_numbers(value, name, time_kind, zone);
+end
+
 function text = utf8(bytes)
   text = native2unicode(uint8(bytes), 'UTF-8');
 end
@@ -133,7 +187,7 @@ def matlab_function(model: Any, name: str = "predict_tree") -> str:
     model = predicting_model(model)
     _check_name(name)
     is_numeric = exporting.are_doubles(model.classes)
-    tested = (_tested(j, model.columns[j].levels or ()) for j in model.tested_columns())
+    tested = (_tested(j, model.columns[j]) for j in model.tested_columns())
     nodes, sides = (
         _block("[]", exporting.written_rows(rows, _number), "zeros(0, 3)")
         for rows in (exporting.node_rows(model), exporting.side_rows(model))
@@ -155,8 +209,8 @@ function fitted = fitted_tree()
   fitted.no_class = {"NaN" if is_numeric else "{''}"};
   fitted.classes = {classes};
   fitted.names = {_block("{}", (_text(column.name) for column in model.columns))};
-  % A row per tested column: its place, its levels as text, and its levels as numbers.
-  fitted.tested = {_block("{}", tested, "cell(0, 3)")};
+  % A row per tested column: its place, levels as text and as numbers, kind of time, and zone.
+  fitted.tested = {_block("{}", tested, "cell(0, 5)")};
 {exporting.comment("  %", exporting.NODE_LEGEND)}
   fitted.nodes = {nodes};
 {exporting.comment("  %", exporting.SIDE_LEGEND)}
@@ -175,9 +229,10 @@ def _check_name(name: Any) -> None:
         raise InputError(f"{name!r} cannot name the MATLAB function, which uses that word itself")
 
 
-def _tested(place: int, levels: tuple[Any, ...]) -> str:
+def _tested(place: int, column: Column) -> str:
+    levels, time = column.levels or (), f"{_text(column.time or '')}, {_text(column.zone or '')}"
     texts, numbers = list(map(_text, levels)), [_number(_as_number(each)) for each in levels]
-    return f"{place + 1}, {{{_wrapped(texts)}}}, [{_wrapped(numbers)}]"
+    return f"{place + 1}, {{{_wrapped(texts)}}}, [{_wrapped(numbers)}], {time}"
 
 
 def _as_number(level: Any) -> float:

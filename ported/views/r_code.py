@@ -18,13 +18,41 @@ _HELP = """\
 probabilities with a column per class. It needs no package.
 
 newdata is a data frame or a matrix {columns}.
+Dates are Date, POSIXct or text such as 2024-01-31 13:30; times are difftime or text such as 13:30.
 NA and unknown levels are missing. Fractions are in hexadecimal, which R reads exactly.
 
 """
 
 _BODY = """\
-  encoded <- function(x, name, levels) {
+  seconds <- function(x, name, kind, zone) {
+    refuse <- function() stop("column '", name, "' must hold ", kind, "s")
+    if (is.factor(x)) x <- as.character(x)
+    if (is.character(x)) x[x == ""] <- NA
+    if (kind == "time") {
+      if (inherits(x, "difftime")) return(as.double(x, units = "secs"))
+      if (!all(grepl("^[0-9]+:[0-9]{2}(:[0-9.]+)?$", x) | is.na(x))) refuse()
+      parts <- lapply(strsplit(x, ":"), as.double)
+      return(vapply(parts, function(each) sum(each * c(3600, 60, 1)[seq_along(each)]), 0))
+    }
+    if (inherits(x, "POSIXt")) {
+      if (nzchar(zone)) return(as.double(as.POSIXct(x)))
+      clock <- as.POSIXlt(x)
+      return(86400 * as.double(as.Date(clock)) + 3600 * clock$hour + 60 * clock$min + clock$sec)
+    }
+    if (inherits(x, "Date")) x <- format(x, "%Y-%m-%d")
+    if (!all(grepl("^[0-9-]{10}([T ][0-9:.]+)?$", x) | is.na(x))) refuse()
+    whole <- paste0(sub("T", " ", x), substring("yyyy-mm-dd 00:00:00", nchar(x) + 1))
+    found <- as.POSIXct(whole, if (nzchar(zone)) zone else "UTC", format = "%Y-%m-%d %H:%M:%OS")
+    if (any(is.na(found) & !is.na(x))) refuse()
+    as.double(found)
+  }
+
+  encoded <- function(x, name, levels, time) {
     if (all(is.na(x))) return(NA_real_)
+    if (!is.null(time)) {
+      x <- seconds(x, name, time[1], time[2])
+      return(if (time[1] == "date") floor(x / 86400) else x)
+    }
     if (is.null(levels)) {
       if (!is.numeric(x) && !is.logical(x)) stop("column '", name, "' must hold numbers")
       return(as.double(x))
@@ -45,12 +73,15 @@ _BODY = """\
     values <- matrix(0, nrow(newdata), length(columns))
     for (j in setdiff(nodes[, 1], 0)) {
       place <- if (by_name) which(colnames(newdata) == columns[j]) else j
+      renamed <- if (!length(place)) make.names(columns)  # As read.csv does.
+      if (sum(renamed == renamed[j]) == 1) place <- which(colnames(newdata) == renamed[j])
       if (length(place) != 1) {
         stop("newdata must have one column '", columns[j], "'; ",
              "read.csv keeps names as they are with check.names = FALSE")
       }
       x <- if (is.data.frame(newdata)) newdata[[place]] else newdata[, place]
-      values[, j] <- encoded(x, columns[j], column_levels[[as.character(as.integer(j))]])
+      key <- as.character(as.integer(j))
+      values[, j] <- encoded(x, columns[j], column_levels[[key]], column_times[[key]])
     }
     values
   }
@@ -100,6 +131,11 @@ def r_function(model: Any, name: str = "predict_tree") -> str:
         for j in model.tested_columns()
         if (listed := model.columns[j].levels) is not None
     ]
+    times = [
+        f'"{j + 1}" = {_vector([column.time, column.zone or ""])}'
+        for j in model.tested_columns()
+        if (column := model.columns[j]).time
+    ]
     columns = (
         f"with the {len(model.columns)} columns of the training data, in their order"
         if model.by_position
@@ -113,8 +149,9 @@ def r_function(model: Any, name: str = "predict_tree") -> str:
   by_position <- {_literal(model.by_position)}
   refuses_missing <- {_literal(model.kind == "ImbTreeEntropy")}
   classes <- {_vector(model.classes)}
-  columns <- {_vector([column.name for column in model.columns])}
+  columns <- {_vector([each.name for each in model.columns])}
   column_levels <- list({_lines(levels)})
+  column_times <- list({_lines(times)})
 {exporting.comment("  #", exporting.NODE_LEGEND)}
   nodes <- {_matrix(exporting.node_rows(model))}
 {exporting.comment("  #", exporting.SIDE_LEGEND)}

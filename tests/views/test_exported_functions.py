@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from view_trees import AWKWARD, KINDS, awkward, chain, mixed, probes
@@ -66,10 +67,28 @@ LANGUAGES = {
 
 
 @pytest.fixture(params=LANGUAGES)
-def exported(request, tmp_path):
+def language(request, tmp_path):
+    """Gives the usual script, and a function that runs a script beside a model's export."""
     variable, usual, export, suffix, script = LANGUAGES[request.param]
     if not (program := shutil.which(os.environ.get(variable, usual))):
         pytest.skip(f"{request.param} is not installed: no {usual} on PATH, nor {variable}")
+
+    def run(model, text):
+        (tmp_path / f"predict_tree.{suffix}").write_text(export(model), "ascii")
+        (tmp_path / f"check.{suffix}").write_text(text)
+        done = subprocess.run(
+            [program, f"check.{suffix}"], cwd=tmp_path, capture_output=True, text=True, timeout=120
+        )
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        return done.stdout
+
+    return script, run
+
+
+@pytest.fixture
+def exported(language, tmp_path):
+    script, run = language
 
     def predict(model, X):
         texts = {"names": [each.name for each in model.columns], "classes": model.classes}
@@ -77,15 +96,8 @@ def exported(request, tmp_path):
         for name, items in texts.items():
             (tmp_path / name).write_bytes("|".join(map(str, items)).encode())
         X.T.tofile(tmp_path / "X")
-        (tmp_path / f"predict_tree.{suffix}").write_text(export(model), "ascii")
         text = script.replace("WIDTH", str(X.shape[1]))
-        text = text.replace("BY_NAME", str(int(not model.by_position)))
-        (tmp_path / f"check.{suffix}").write_text(text)
-        done = subprocess.run(
-            [program, f"check.{suffix}"], cwd=tmp_path, capture_output=True, text=True, timeout=120
-        )
-        if done.returncode:
-            raise RuntimeError(done.stderr)
+        run(model, text.replace("BY_NAME", str(int(not model.by_position))))
         result = np.fromfile(tmp_path / "result").reshape(-1, len(X)).T
         return result[:, 0] - 1, result[:, 1:]
 
@@ -143,3 +155,59 @@ def test_a_single_row_with_levels(exported):
 def test_a_bad_function_name_is_refused(export, name):
     with pytest.raises(InputError, match="cannot name"):
         export(chain(1), name)
+
+
+# Training's two values, then expressions in R and in Octave. Each is just before and after the cut.
+TIMES = {
+    "date": (
+        ["2024-01-30", "2024-02-02"],
+        ['as.Date(c("2024-01-31", "2024-02-01"))', 'factor(c("2024-01-31 23:59", "2024-02-01"))'],
+        ["datenum(2024, 1, [31.9; 32])", "{'2024-01-31 23:59'; '2024-02-01'}"],
+    ),
+    "datetime": (
+        ["2024-01-31 13:00", "2024-01-31 14:00"],
+        [
+            'as.POSIXct("2024-01-31 13:30", "Asia/Tokyo") + 0:1',
+            'c("2024-01-31T13:30", "2024-01-31 13:30:00.5")',
+        ],
+        ["datenum(2024, 1, 31, 13, 30, [0; 1])", "{'2024-01-31T13:30'; '2024-01-31 13:30:00.5'}"],
+    ),
+    "zoned": (
+        ["2024-01-31 13:00Z", "2024-01-31 14:00Z"],
+        ['as.POSIXct("2024-01-31 22:30", "Asia/Tokyo") + 0:1'],
+        ["{'2024-01-31 13:30'; '2024-01-31 13:31'}"],
+    ),
+    "time": (
+        ["9:00", "10:00"],
+        ['as.difftime(c(570, 571), units = "mins")', 'c("9:30", "09:30:01")'],
+        ["[34200; 34201]", "{'9:30'; '09:30:01'}"],
+    ),
+}
+
+
+def classes_of(language, model, name, columns):
+    script, run = language
+    if script is R:
+        calls = (f'cat(format(predict_tree(list2DF(list("{name}" = {c})))), "")' for c in columns)
+        return run(model, "\n".join(['source("predict_tree.R")', *calls])).split()
+    calls = (f"X.{name} = {c}; printf('%s ', predict_tree(X){{:}});" for c in columns)
+    return run(model, "\n".join(calls)).split()
+
+
+@pytest.mark.parametrize("kind", TIMES)
+def test_dates_and_times_are_taken_as_such(language, kind):
+    training, in_r, in_octave = TIMES[kind]
+    model = TreeClassifier().fit(pd.DataFrame({"t": training}), ["a", "b"]).to_model()
+    columns = in_r if language[0] is R else in_octave
+    assert classes_of(language, model, "t", columns) == ["a", "b"] * len(columns)
+    with pytest.raises(RuntimeError, match="column 't' must hold"):
+        classes_of(language, model, "t", ["'01/02/2024'" if kind == "time" else "19753"])
+
+
+def test_names_as_readtable_and_read_csv_change_them(language):
+    renamed = "petal.width" if language[0] is R else "petalWidth"
+    X = pd.DataFrame({"petal width": [1, 3]})
+    assert classes_of(language, TreeClassifier().fit(X, ["a", "b"]), renamed, ["3"]) == ["b"]
+    X[renamed] = 0
+    with pytest.raises(RuntimeError, match="column 'petal width'"):
+        classes_of(language, TreeClassifier().fit(X, ["a", "b"]), renamed, ["3"])
