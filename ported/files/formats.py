@@ -32,7 +32,16 @@ def read_contents(
     read_plain_text: Callable[[DelimitedText], Contents],
 ) -> Contents:
     """Choose the reader by the first bytes. Each is imported only when its format turns up."""
-    source = read_source(path)
+    with read_source(path) as source:
+        return _contents(source, variable, options, read_plain_text)
+
+
+def _contents(
+    source: Source,
+    variable: str | None,
+    options: Options,
+    read_plain_text: Callable[[DelimitedText], Contents],
+) -> Contents:
     start = source.content[:_START]
     if is_matlab_file(source):
         from ported.files.matfile import read_variables
@@ -44,12 +53,9 @@ def read_contents(
 
         return read_r_file(source.content[:], variable, options.encoding)
     if start.startswith(_WORKBOOK):
-        from ported.files.guarded import guarded
         from ported.files.workbook import read_workbook
 
-        return guarded(
-            "workbook", len(source.content), read_workbook, source.content[:], variable, options
-        )
+        return read_workbook(source.content[:], variable, options)
     if start.startswith((b"Octave-1-", b"\x89HDF")):
         raise InputError("Octave's -binary and -hdf5 formats are not supported; save with -v7")
     if variable is not None:

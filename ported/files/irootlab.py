@@ -9,10 +9,10 @@ import pandas as pd
 
 from ported._base.checks import Array, whole_array
 from ported._base.errors import InputError, unknown_name
-from ported.files.cells import is_number, is_word, to_float
 from ported.files.dataset import Dataset
 from ported.files.delimited import DelimitedText
 from ported.files.layout import Layout, Row, count_titles, extent
+from ported.model.text_values import is_number, is_word, to_float
 
 _TEXT_FIELDS = ("groupcodes", "obsnames", "classes")
 _FIELDS = (*_TEXT_FIELDS, "X", "Y", "groupnumbers", "obsids", "splitidxs")
@@ -120,7 +120,9 @@ def mark_basic_target(frame: pd.DataFrame) -> None:
 def _read(text: DelimitedText, start: int, names: list[str], labels: list[str]) -> pd.DataFrame:
     padding = [""] * (len(text.rows[start]) - len(names))
     layout = Layout(start, names + padding, len(names + padding), literal=True)
-    frame = text.table(layout, replace(text.options, text_columns=tuple(labels)))
+    frame = text.table(
+        layout, replace(text.options, text_columns=tuple(labels), trained=None, used=None)
+    )
     if list(frame.columns) != names:
         raise InputError(f"its rows must have {len(names)} cells each")
     return frame

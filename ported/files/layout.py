@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from ported._base.errors import InputError
-from ported.files.cells import is_number, is_word, name_of, to_float
+from ported.files.cells import name_of
+from ported.model.text_values import is_number, is_word, to_float
+from ported.model.time_text import is_time
 
 Row = list[str]
 
 SAMPLE_ROWS = 200
+_ENOUGH_ROWS = 6
 
 _LABEL_HEADING = re.compile(r"class(es)?|labels?|target|group|species|id|name|sample", re.I)
 _ID_HEADING = re.compile(r"|#|(.*[_. ])?(id|no\.?|nr|number|index|row|sample)", re.I)
@@ -49,14 +52,20 @@ def find_layout(rows: list[Row], heading: bool | None) -> Layout:
     if not rows:
         raise InputError("it is empty")
     top = count_titles(rows)
+    if heading is not None:
+        return layout_at(rows, top, heading)
+    layout = layout_at(rows, top, _is_heading(rows[top], rows[top + 1 :], may_refuse=True))
+    if layout.heading is None:
+        layout.guesses.append("no heading")
+    elif any(map(is_number, layout.heading)):
+        layout.guesses.append("numbers as headings")
+    return layout
+
+
+def layout_at(rows: list[Row], top: int, heading: bool) -> Layout:
+    """Describe the table that starts in this row."""
     first, body = rows[top], rows[top + 1 :]
     guesses = [f"{top} title row{'s' * (top > 1)} skipped"] if top else []
-    if heading is None:
-        heading = _is_heading(first, body)
-        if not heading:
-            guesses.append("no heading")
-        elif any(map(is_number, first)):
-            guesses.append("numbers as headings")
     if not heading:
         return Layout(top, None, len(first), guesses)
     if not body:
@@ -109,7 +118,7 @@ def _is_title(row: Row, below: Row, *rest: Row) -> bool:
     return full and len(row) != len(below) and _is_heading(below, list(rest))
 
 
-def _is_heading(first: Row, body: list[Row]) -> bool:
+def _is_heading(first: Row, body: list[Row], may_refuse: bool = False) -> bool:
     if not body:
         return not any(map(is_number, first))
     later = body[len(body) // 2 :][:20]
@@ -125,6 +134,9 @@ def _is_heading(first: Row, body: list[Row]) -> bool:
     words_above_numbers = sum(is_word(cell) for cell, _ in numeric)
     if words_above_numbers > len(numbers):
         return True
+    dated = [is_time(c) for c, below in zip(first, body[-1], strict=False) if is_time(below)]
+    if any(dated):
+        return False
     words = [(i, cell) for i, cell in enumerate(first) if is_word(cell)]
     recurring = sum(any(row[i : i + 1] == [cell] for row in body) for i, cell in words)
     if not numbers:
@@ -136,7 +148,35 @@ def _is_heading(first: Row, body: list[Row]) -> bool:
         return False
     if words_above_numbers == len(numbers) or any(_LABEL_HEADING.fullmatch(w) for _, w in words):
         return True
-    return _heads_spectra(numbers, later, named=bool(words))
+    if _heads_spectra(numbers, later, named=bool(words)):
+        return True
+    # A word that is found nowhere else, above numbers or above labels that do recur.
+    odd = [cell for i, cell in words if _recur([row[i] for row in body if i < len(row)])]
+    if not (odd or words_above_numbers):
+        return False
+    if _is_counting([number for number, _ in numbers]) and not any(map(_counts, body[:20])):
+        return True
+    if odd and may_refuse and len(body) >= _ENOUGH_ROWS:
+        raise InputError(
+            f"its first row could be a heading, or the only row with {odd[0][:40]!r}; set heading"
+        )
+    return False
+
+
+def _recur(cells: Row) -> bool:
+    return 2 * len(set(cells)) <= len(cells) and not all(map(is_number, cells))
+
+
+def _is_counting(values: list[float]) -> bool:
+    """Whether these are whole numbers in equal steps, as years and column numbers are."""
+    steps = {b - a for a, b in pairwise(values)}
+    is_even = len(steps) == 1 and (steps == {1} or (len(values) > 2 and steps != {0}))
+    return is_even and all(value.is_integer() for value in values)
+
+
+def _counts(row: Row) -> bool:
+    values = [to_float(cell) for cell in row if is_number(cell)]
+    return len(values) > 3 and _is_counting(values)
 
 
 def _heads_a_matrix(first: Row, body: list[Row]) -> bool:

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ported._base.errors import InputError
+from ported.files.reading import Reading
 from ported.model.columns import DATE_ORDERS
 
 if TYPE_CHECKING:
     from ported.files.trained import Trained
 
 Item = TypeVar("Item")
+
+_UNKNOWN = Reading()
 
 
 def _option(help: str, choices: tuple[Any, ...] = (), repeats: bool = False) -> Any:
@@ -31,6 +34,9 @@ class Options:
     missing: tuple[str, ...] = _option("A further mark of a missing value.", repeats=True)
     text_columns: tuple[str, ...] = _option("A column of labels, not of numbers.", repeats=True)
     number_columns: tuple[str, ...] = _option("A column of numbers, not of codes.", repeats=True)
+    class_level: tuple[str, ...] = _option(
+        'Of IRootLab labels such as "B|T", the part that is the class, from 1.', repeats=True
+    )
 
     used: tuple[str, ...] | None = None
     """The only columns that the caller needs. Others may have stray words."""
@@ -55,6 +61,26 @@ class Options:
             raise InputError(f"encoding must be a name such as 'cp1250', not {self.encoding!r}")
         for name in set(self.text_columns).intersection(self.number_columns):
             raise InputError(f"column {name!r} is in both text_columns and number_columns")
+
+    @property
+    def known(self) -> Reading:
+        """How the training data were read, if these are new data."""
+        return self.trained.reading if self.trained else _UNKNOWN
+
+    def holds_labels(self, name: str) -> bool:
+        """Tell whether a column is known to be labels, whatever they look like."""
+        return name in (self.trained.text_levels if self.trained else self.text_columns)
+
+    def holds_values(self, name: str) -> bool:
+        """Tell whether a column is known to be numbers or times."""
+        is_tested = self.trained is not None and name in self.trained.tested
+        return (is_tested or name in self.number_columns) and not self.holds_labels(name)
+
+    def keeps_spelling(self, name: str) -> bool:
+        """Tell whether the column that a file calls `name` is needed as text."""
+        if self.trained and (self.trained.is_nameless or self.heading is False):
+            return self.trained.has_numerals  # Which column is which is not yet known.
+        return self.holds_labels(name)
 
     def uses(self, name: str) -> bool:
         """Tell whether the caller needs this column."""

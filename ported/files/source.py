@@ -1,7 +1,9 @@
 """A file's bytes: unpacked, and turned into UTF-8 if they are text."""
 
 import os
+import re
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,8 +23,13 @@ FilePath = str | os.PathLike[str]
 MOST_BYTES = 4 << 30
 
 _BLOCK = 1 << 18
-_LARGE = 1 << 22  # A larger file is mapped, never copied, and its start tells its encoding.
-_PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+_LARGE = 1 << 22  # A larger file is mapped, so that no copy of it is kept.
+_PACKERS = {
+    rb"\x1f\x8b": "gzip",
+    rb"BZh[1-9]1AY": "bz2",
+    rb"\xfd7zXZ": "lzma",
+    rb"\x28\xb5\x2f\xfd": "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,14 @@ class Source:
     content: bytes | mmap
     path: str | None = None
     guesses: tuple[str, ...] = ()
+
+    def __enter__(self) -> "Source":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # Windows locks a mapped file for as long as anything, even an exception, refers to the map.
+        if isinstance(self.content, mmap):
+            self.content.close()
 
     def has(self, *pieces: bytes) -> bool:
         """Whether all these occur. Put single bytes first, as they are found far sooner."""
@@ -50,35 +65,30 @@ class Source:
             return open(self.path, "rb")
         return BytesIO(self.content)
 
-    def as_utf8(self, encoding: str | None) -> "Source":
-        """Return the same text in UTF-8. A file that is in UTF-8 is left for pandas to decode."""
-        content = self.content
-        between_letters = (at for at in range(_LARGE, len(content), 2) if content[at] < 128)
+    def as_utf8(self, encoding: str | None, legacy: str | None = None) -> "Source":
+        """Return the same text in UTF-8. Unless named, it is in Unicode or else in `legacy`."""
+        legacy = legacy or "cp1252"
+        with self.open() as stream:
+            content = stream.read()
         # With a sample of one letter, an encoding wins by fitting the bytes, not by looking likely.
         match = from_bytes(
-            content[: next(between_letters, None)],
+            content,
             steps=1,
             chunk_size=1,
             threshold=100,
-            cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"],
+            cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", legacy],
             preemptive_behaviour=False,
         ).best()
         if match is None:
-            raise wrong_encoding(encoding or "UTF-8, UTF-16 or Windows-1252")
+            tried = encoding or f"UTF-8, UTF-16 or {legacy}"
+            raise InputError(
+                f"it is in no known format, nor text in {tried}; save it as UTF-8, or set encoding"
+            )
         if match.encoding == "utf_8":
-            return self
-        try:
-            text = str(content, match.encoding)
-        except UnicodeDecodeError:
-            raise wrong_encoding(match.encoding) from None
-        return Source(text.encode(), None, () if encoding else (f"encoding {match.encoding}",))
-
-
-def wrong_encoding(tried: str) -> InputError:
-    """Build the error for bytes that are no text in this encoding."""
-    return InputError(
-        f"it is no .xlsx, .mat or R file, nor text in {tried}; save it as UTF-8, or set encoding"
-    )
+            return Source(content, self.path)
+        return Source(
+            str(match).encode(), None, () if encoding else (f"encoding {match.encoding}",)
+        )
 
 
 def path_text(path: FilePath) -> str:
@@ -97,30 +107,36 @@ def naming(path: FilePath) -> Iterator[str]:
     try:
         yield name
     except InputError as error:
-        raise InputError(f"cannot read {name}: {error}") from None
+        raise InputError(
+            f"cannot read {'standard input' if name == '-' else name}: {error}"
+        ) from None
 
 
 def read_source(path: str) -> Source:
-    """Read a file or a pipe, unpacking gzip, bzip2 and xz."""
+    """Read a file or a pipe, unpacking gzip, bzip2, xz and zstd. "-" is standard input."""
     try:
-        with open(path, "rb") as stream:
-            status = os.fstat(stream.fileno())
-            regular = stat.S_ISREG(status.st_mode)
-            _check_size(status.st_size)
-            content: bytes | mmap
-            if regular and status.st_size > _LARGE:
-                content = mmap(stream.fileno(), 0, access=ACCESS_READ)
-            else:
-                content = _read_within_limit(stream)
+        source = Source(_read_within_limit(sys.stdin.buffer)) if path == "-" else _file(path)
     except OSError as error:
         raise InputError(error.strerror or str(error)) from None
     for start, packer in _PACKERS.items():
-        if content[: len(start)] == start:
+        if re.match(start, source.content[:10]):
             try:
-                return Source(_read_within_limit(import_module(packer).open(BytesIO(content))))
+                with source, source.open() as stream:
+                    return Source(_read_within_limit(import_module(packer).open(stream)))
             except Exception as error:  # Each packer has error types of its own.
                 raise InputError(f"it cannot be unpacked: {error}") from None
-    return Source(content, os.path.abspath(path) if regular else None)
+    return source
+
+
+def _file(path: str) -> Source:
+    with open(path, "rb") as stream:
+        status = os.fstat(stream.fileno())
+        _check_size(status.st_size)
+        if not stat.S_ISREG(status.st_mode):
+            return Source(_read_within_limit(stream))
+        if status.st_size <= _LARGE:
+            return Source(stream.read(), os.path.abspath(path))
+        return Source(mmap(stream.fileno(), 0, access=ACCESS_READ), os.path.abspath(path))
 
 
 def _read_within_limit(stream: IO[bytes]) -> bytes:

@@ -45,6 +45,6 @@ def _field(value: Any) -> str:
     text = str(value)
     if not isinstance(value, int | float) and _needs_apostrophe(text):
         text = "'" + text
-    if text == "NA" or re.search(r'[",;|\t\r\n]', text):
+    if text == "NA" or re.search(r"""[",;|\t\r\n]|' *$""", text):
         return '"' + text.replace('"', '""') + '"'
     return text

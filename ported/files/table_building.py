@@ -2,25 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ported._base.errors import InputError, unknown_name
-from ported.files.cells import (
-    QUOTED_NA,
-    distinct_cells,
-    is_number,
-    lookalikes,
-    name_of,
-    tidy,
-    tidy_all,
-    typed_column,
-)
-from ported.files.layout import Layout, Row
+from ported._base.errors import InputError
+from ported.files.cells import QUOTED_NA, distinct_cells, lookalikes, name_of, tidy, tidy_all
+from ported.files.column_typing import Typist
+from ported.files.layout import Layout, Row, find_layout
 from ported.files.options import Options, listed
+from ported.files.reading import Reading
+from ported.files.trained import Trained
+from ported.model.text_values import MISSING, is_number, is_word
 
 # What pandas and readr call a column of row names.
 _ROW_NAME_HEADINGS = ("", "Unnamed: 0", "...1")
@@ -28,52 +22,66 @@ _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|all):?")
 _LEVELS_EXAMINED = 1000
 
 
+def layout_of(rows: list[Row], options: Options) -> Layout:
+    """Find the table in a sample of tidy rows, none of them blank."""
+    find = options.trained.layout if options.trained else find_layout
+    if marks := set(filter(is_word, options.missing)):
+        rows = [["NA" if cell in marks else cell for cell in row] for row in rows]
+    return find(rows, options.heading)
+
+
 def build_table(
     columns: list[pd.Series],
     layout: Layout,
     options: Options,
-    decimal: str,
+    decimal: str | None,
     row_name: Callable[[int], str],
 ) -> pd.DataFrame:
     """Assemble columns that are numbers already, or still cells. `row_name` serves errors."""
-    names, heading = layout.names, layout.heading
+    names, heading, trained = layout.names, layout.heading, options.trained
     guesses = layout.guesses + ["decimal comma"] * (decimal == "," and not options.decimal)
-    for name in options.text_columns:
-        if name not in names and options.trained is None:
-            raise unknown_name("column in text_columns", name, names)
-
-    def place(name: str, row: int) -> str:
-        return f"{row_name(row)}, column {name!r}"
-
     index = None
-    if heading and not layout.literal and _are_row_names(columns[0], heading):
+    is_feature = trained and heading and heading[0] in trained.names
+    if heading and not layout.literal and not is_feature and _are_row_names(columns[0], heading):
         index = _row_names(columns[0], names[1:])
         guesses.append("row names in the first column")
+    kept = [
+        i
+        for i in range(index is not None, len(names))
+        if not _is_filler(columns, heading, i, trained)
+    ]
+    names, columns = [names[i] for i in kept], [columns[i] for i in kept]
+    if trained:
+        is_named = True if heading else options.heading
+        names = trained.renamed(names, is_named, columns.__getitem__, guesses)
+    typist = Typist(options, decimal or ".", row_name)
     table: dict[str, Any] = {}
-    for i in range(index is not None, len(names)):
-        name, column, as_text = names[i], columns[i], names[i] in options.text_columns
-        if as_text and layout.literal:
-            column = np.array(_texts(column), dtype=object)
-        elif column.dtype.kind not in "iuf":
-            grouped = options.decimal is not None
-            as_text |= not options.uses(name)
-            column = typed_column(column, decimal, grouped, as_text, partial(place, name))
-            if isinstance(column, pd.Categorical) and not as_text:
-                guesses += _doubts(name, column.categories[:_LEVELS_EXAMINED].tolist())
-        if _is_filler(column, heading[i] if heading else None, last=0 < i == len(names) - 1):
-            continue
+    for name, column in zip(names, columns, strict=True):
         if name in table:
             raise InputError(f"two columns are called {name!r}; rename one")
-        table[name] = column
+        if layout.literal and name in options.text_columns:
+            table[name] = np.array(_texts(column), dtype=object)
+        else:
+            table[name] = column if column.dtype.kind in "iuf" else typist.typed(name, column)
     frame = pd.DataFrame(table, copy=False)
     if frame.empty:
         raise InputError("it holds no data")
     if index is not None:
         frame.index = index
-    if _ends_in_totals(frame):
+    texts = [name for name, column in table.items() if isinstance(column, pd.Categorical)]
+    if _ends_in_totals(frame, [c[len(frame) - 1] for c in table.values() if c.dtype.kind == "O"]):
         raise InputError(f"{row_name(len(frame) - 1)} holds totals, not an observation; remove it")
-    frame.attrs["guesses"] = guesses
-    frame.attrs["text_columns"] = [k for k, v in table.items() if isinstance(v, pd.Categorical)]
+    for name in texts:
+        if options.uses(name) and not options.holds_labels(name):
+            guesses += _doubts(name, table[name].categories[:_LEVELS_EXAMINED].tolist())
+    reading = Reading(
+        heading=heading is not None,
+        titles=layout.start > (heading is not None),
+        decimal=decimal,
+        grouped=typist.grouped,
+        date_orders=typist.date_orders,
+    )
+    frame.attrs = {"guesses": guesses, "text_columns": texts, "reading": reading.to_json()}
     return frame
 
 
@@ -87,8 +95,8 @@ def are_row_numbers(index: pd.Index, headings: Iterable[str] = ()) -> bool:
     return not set(index) <= set(headings) and index.tolist() == list(map(str, counted.tolist()))
 
 
-def _ends_in_totals(frame: pd.DataFrame) -> bool:
-    cells = [frame.index[-1], *frame.iloc[-1]]
+def _ends_in_totals(frame: pd.DataFrame, last_labels: list[Any]) -> bool:
+    cells = [frame.index[-1], *last_labels]
     if len(frame) < 3 or not any(isinstance(c, str) and _TOTAL.fullmatch(c) for c in cells):
         return False
     numbers = frame.select_dtypes("number")
@@ -103,13 +111,23 @@ def _doubts(name: str, levels: list[str]) -> list[str]:
     return doubts
 
 
-def _is_filler(column: Any, heading: str | None, last: bool) -> bool:
+def _is_filler(
+    columns: list[pd.Series], heading: Row | None, place: int, trained: Trained | None
+) -> bool:
     """Whether a column without a heading is empty, or only counts the rows."""
+    column = columns[place]
     if heading is None:
-        return last and pd.isna(column).all()
-    if heading not in _ROW_NAME_HEADINGS:
+        is_last = 0 < place == len(columns) - 1
+        return is_last and not (trained and trained.has_room(len(columns))) and _is_empty(column)
+    if heading[place] not in _ROW_NAME_HEADINGS:
         return False
-    return pd.isna(column).all() or (len(column) > 2 and are_row_numbers(pd.Index(column)))
+    return _is_empty(column) or (len(column) > 2 and are_row_numbers(pd.Index(column)))
+
+
+def _is_empty(column: pd.Series) -> bool:
+    if column.dtype.kind in "iuf":
+        return bool(column.isna().all())
+    return all(tidy(cell) in MISSING for cell in distinct_cells(column))
 
 
 def _are_row_names(column: pd.Series, heading: Row) -> bool:

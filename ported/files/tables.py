@@ -9,10 +9,11 @@ from ported._base.errors import InputError
 from ported.files import irootlab
 from ported.files.dataset import Dataset
 from ported.files.delimited import DelimitedText
+from ported.files.finishing import finished
 from ported.files.formats import read_contents
-from ported.files.layout import find_layout
 from ported.files.options import Options
 from ported.files.source import FilePath, naming
+from ported.files.table_building import layout_of
 
 
 def read_table(
@@ -27,18 +28,21 @@ def read_table(
     missing: Iterable[str] = (),
     text_columns: Iterable[str] = (),
     number_columns: Iterable[str] = (),
+    class_level: int | Iterable[int] = (),
 ) -> pd.DataFrame:
-    """Read a delimited text, .xlsx, .mat, .rds or .RData file. Its content tells which it is.
+    """Read a table from a text file, a workbook, or a file of R, MATLAB or a statistics program.
 
-    `variable` names the variable or sheet where a file has several. The other options settle what
-    is otherwise guessed about text: the `encoding`, the `separator`, the `decimal` mark, whether
-    there is a `heading`, and which `text_columns` hold labels although they look like numbers.
+    The content tells the format. `variable` names the variable or sheet where a file has several.
+    The other options settle what is otherwise guessed: the `encoding`, the `separator`, the
+    `decimal` mark, whether there is a `heading`, the `date_order` ("dmy", "mdy" or "ymd"), further
+    marks of `missing` values, and which `text_columns` hold labels or `number_columns` numbers,
+    whatever they look like. `class_level` picks parts of IRootLab's labels, such as "B|T".
 
     The result's `attrs` has "guesses", "annotations" (columns that describe rows and are no
-    features), "text_columns" (whose levels the file gives no order) and, if the file says which
-    column is the class, "target".
+    features), "text_columns" (whose levels the file gives no order), "reading" (what a model keeps
+    to read new data alike) and, if the file says which column is the class, "target".
     """
-    lists: list[Any] = [missing, text_columns, number_columns]
+    lists: list[Any] = [missing, text_columns, number_columns, class_level]
     options = Options(encoding, separator, decimal, heading, date_order, *lists)
     return read_with(path, variable, options)
 
@@ -47,19 +51,19 @@ def read_with(path: FilePath, variable: str | None, options: Options) -> pd.Data
     """Read a table as `read_table` does."""
     if not isinstance(variable, str | None):
         raise InputError(f"variable must be a name, not {variable!r}")
+    if options.trained and not options.trained.columns:  # TEMPORARY, as in cli/reading.py.
+        object.__setattr__(options, "trained", None)
     with naming(path) as name:
         contents = read_contents(name, variable, options, _read_plain_text)
         frame = contents.table() if isinstance(contents, Dataset) else contents
         if frame.empty:
             raise InputError("its table is empty")
-    frame.attrs = {"guesses": [], "annotations": [], "text_columns": []} | frame.attrs
-    frame.attrs["reading"] = {"width": frame.shape[1]} | frame.attrs.get("reading", {})
-    return frame
+        return finished(frame, options)
 
 
 def _read_plain_text(text: DelimitedText) -> pd.DataFrame:
-    layout = find_layout(text.rows, text.options.heading)
+    layout = layout_of(text.rows, text.options)
     frame = text.table(layout, text.options)
-    if layout.heading is None:
+    if layout.heading is None and not text.options.trained:
         irootlab.mark_basic_target(frame)
     return frame

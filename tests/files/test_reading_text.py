@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -36,6 +38,10 @@ ORDINARY = {
     "padding": CLEAN.replace(",", "  , ").replace("\n", " \n"),
     "quotes": QUOTED,
     "padded quotes": QUOTED.replace(",", ", "),
+    "single quotes": QUOTED.replace('"', "'"),
+    "single quotes and spaces": QUOTED.replace('"', "'").replace(",", " "),
+    "padded single quotes": QUOTED.replace('"', "'").replace(",", " , ").encode("utf-8-sig"),
+    "bzip2, quickest": bz2.compress(CLEAN.encode(), 1),
     "spaces": QUOTED.replace(",", "   "),
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
@@ -123,6 +129,15 @@ def test_guesses_are_recorded(read):
         ("x,y\n1,\n2,\n3,4\n", "x y", 3),
         ("x,y,z\na,,\nb,,\nc,,\n", "x y z", 3),
         ("id,x\n1,0.5,\n2,0.7,\n3,0.1,\n", "id x", 3),
+        (
+            "2019,2020,2021,outcome\n10,20,15,a\n50,20,30,b\n10,20,15,a\n9,3,1,b\n",
+            "2019 2020 2021 outcome",
+            4,
+        ),
+        ("0,1,2,y\n5,1,3,0\n2,2,7,1\n", "0 1 2 y", 2),
+        ("0,1,y\n.5,1,a\n2,2,a\n", "0 1 y", 2),
+        ("2024-01-02,a\n2024-01-03,b\n2024-01-04,c\n", "V1 V2", 3),
+        ("?,2.5,a\n1.5,2,a\n3.5,1,b\n", "V1 V2 V3", 3),
         ("iroot,x\n1,2\n", "iroot x", 1),
         ('"a\nb",c\n1,2\n', "a\nb c", 1),
     ],
@@ -161,7 +176,11 @@ def test_rs_missing_values_logicals_and_row_names():
         ["2", "4", "more"] * 3,
         ["low", "high", "1"],
         ["10%", "20%"],
-        ["2024-01-02", "2024-02-01"],
+        ["2011-12", "2012-13", "2013-14"],
+        ["1:10", "1:100", "1:1000"],
+        ["1.2.10", "1.3.1"],
+        ["KL 904", *map(str, range(40007, 40050))],
+        ["250.83", "V45", "E909", "V57", "428", "401"],
     ],
 )
 def test_labels_stay_labels(read, cells):
@@ -177,7 +196,10 @@ def test_labels_stay_labels(read, cells):
         (["1", "2", "oops"], 3),
         (["oops", "1", "2", "1"], 1),
         (["1", "2"] * 20 + ["3a"], 41),
-        (["1", "2", "?", "?"] * 3, 3),
+        (["1", "2", "-", "-"] * 3, 3),
+        ([*map(str, range(30)), "O5"], 31),
+        (["2024-01-02", "2024-02-30", "2024-03-01"], 2),
+        (["2024-01-02", "2024-01-03", "soon"], 3),
         (["1.5"] * 3000 + ["1.5 m"], 3001),
         (["1.5", "2.5", "3.5", "4.5"] + ["<LOD"] * 9, 5),
         (["1,234.5", "2,345.5"], 1),
@@ -220,6 +242,7 @@ def test_options_settle_what_is_ambiguous(read):
         ("a,b\nx,1\ny,2\nTotal,3\n", "line 4.* holds totals"),
         ("1," * 1_000_001, "limit of 1,000,000"),
         ("x\ty\n1\t0.5\t\n2\t0.7\t\n3\t0.1\t\n", "one cell short.*row names"),
+        ("7,3,9,outcome\n" + "1,5,2,a\n8,2,9,b\n" * 5, "only row with 'outcome'; set heading"),
         ("a,a\n1,2\n", "two columns are called 'a'"),
         ("a,b\ncm,kg\n1.5,2\n2.5,3\n", "row of units"),
         ("x,2.5,3.5\n1.5,2.5,1\n2.5,1.5,2\n", "'x' is not a number.*heading"),
@@ -244,6 +267,8 @@ def test_faults_are_named(read, content, cause):
         {"heading": "yes"},
         {"encoding": "none"},
         {"text_columns": ["kin"]},
+        {"number_columns": ["kin"]},
+        {"date_order": "day"},
     ],
 )
 def test_bad_options_are_named(read, options):
@@ -285,18 +310,9 @@ def test_a_named_encoding_is_used(read, encoding):
     assert_frame_equal(read(CLEAN.encode(encoding), encoding=encoding), TABLE)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("name", ["x", "xx", "xxx"])
-def test_the_start_of_a_large_file_is_cut_between_letters(read, encoding, name):
-    text = f"\ufeff{name},y\n" + f"1,{'木' * 1000}\n" * 2200
-    assert read(text.encode(encoding))["y"].cat.categories.tolist() == ["木" * 1000]
-
-
-def test_a_large_file_whose_first_accent_is_late_needs_its_encoding(read):
-    content = ("x,y\n" + f"1,{'a' * 1000}\n" * 4400 + "2,été\n").encode("cp1252")
-    with pytest.raises(InputError, match="set encoding"):
-        read(content)
-    assert read(content, encoding="cp1252")["y"].iloc[-1] == "été"
+def test_a_large_file_may_have_its_first_accent_late(read):
+    content = ("x,y\n" + f"1,{'a' * 1000}\n" * 12_000 + "2,été\n").encode("cp1252")
+    assert read(content)["y"].iloc[-1] == "été"
 
 
 def test_decimal_commas_that_start_late(read):
@@ -352,3 +368,53 @@ def test_many_ids_are_read_as_few_are(read, odd, heading):
     few, many = (read("\n".join(rows[:count])).reset_index() for count in (50, None))
     assert len(many) == 20_001 and many.iloc[-1, -2:].tolist() == ["case 19999", 19999.5]
     assert many[:49].to_csv() == few.to_csv()
+
+
+@pytest.mark.parametrize("mark", ["?", "#DIV/0!", "#N/A", "#VALUE!", " ? "])
+@pytest.mark.parametrize("width", [1, 300])
+def test_usual_marks_are_missing_among_numbers_and_labels(read, mark, width):
+    heading = ",".join(f"x{i}" for i in range(width))
+    rows = [("1.5", "None"), (mark, "red"), ("NaN", mark), ("2", "null")]
+    table = read(f"{heading},y\n" + "".join(f"{x}," * width + f"{y}\n" for x, y in rows))
+    np.testing.assert_array_equal(table["x0"], [1.5, np.nan, np.nan, 2])
+    assert table["y"].to_numpy(object, na_value=0).tolist() == ["None", "red", 0, "null"]
+
+
+def test_other_marks_are_named_by_an_option(read):
+    table = read("-,-99,a\n1.5,2,-\n2.5,-99.0,b\n3.5,1,-99\n", missing=["-", -99])
+    assert [np.flatnonzero(table[name].isna()).tolist() for name in table] == [[0], [0, 2], [1, 3]]
+
+
+def test_zero_padded_numbers_are_named_by_an_option(read):
+    assert column_of(read, ["01", "02", "0", "10"], number_columns="y").tolist() == [1, 2, 0, 10]
+
+
+def test_single_quotes_hold_separators_and_apostrophes(read):
+    table = read(
+        "0.5,'a, b','-1'\n0.7,'it''s','1'\n0.9,'t Hooft,'1'\n1.1,\"'q'\",'1'\n", heading=False
+    )
+    assert table["V2"].tolist() == ["a, b", "it's", "'t Hooft", "'q'"]
+    assert table["V3"].tolist() == [-1, 1, 1, 1]
+
+
+def test_a_dash_is_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(CLEAN.encode()))))
+    assert_frame_equal(read_table("-"), TABLE)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks in /proc")
+def test_a_refused_large_file_is_not_left_mapped(read, tmp_path):
+    with pytest.raises(InputError, match="1 cell") as refusal:
+        read("a,b\n" + "1,2\n" * 1_200_000 + "3\n")
+    assert refusal.traceback and str(tmp_path) not in Path("/proc/self/maps").read_text()
+
+
+def test_merged_cells_fill_their_range(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in [["Survey"], ["site", "x", "z"], ["north", 1, 2], [None, 5], ["south", 4, 3]]:
+        book.active.append([None, *row])
+    for cells in ("B1:D1", "B3:B4", "C4:D4"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "book.xlsx")
+    expected = {"site": ["north", "north", "south"], "x": [1, 5, 4], "z": [2, 5, 3]}
+    assert read_table(tmp_path / "book.xlsx").to_dict("list") == expected
