@@ -18,6 +18,7 @@ _DETAILS: dict[str, dict[str, Any]] = {
     "decimal": {"metavar": "MARK"},
     "heading": {"default": None},
     "date_order": {"metavar": "dmy|mdy|ymd"},
+    "class_level": {"metavar": "N"},
     "missing": {"metavar": "MARK"},
 }
 

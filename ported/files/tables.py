@@ -51,8 +51,6 @@ def read_with(path: FilePath, variable: str | None, options: Options) -> pd.Data
     """Read a table as `read_table` does."""
     if not isinstance(variable, str | None):
         raise InputError(f"variable must be a name, not {variable!r}")
-    if options.trained and not options.trained.columns:  # TEMPORARY, as in cli/reading.py.
-        object.__setattr__(options, "trained", None)
     with naming(path) as name:
         contents = read_contents(name, variable, options, _read_plain_text)
         frame = contents.table() if isinstance(contents, Dataset) else contents

@@ -9,10 +9,11 @@ import pandas as pd
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported._base.plain import plain
 from ported._base.text import label_text
 from ported.model.columns import Column
 from ported.model.model import Model
-from ported.model.series import as_labels, encode, is_numeric, level_codes, plain, typed
+from ported.model.series import as_labels, encode, is_numeric, level_codes, typed
 
 __all__ = [
     "as_labels",

@@ -1,6 +1,6 @@
 """What one column of a frame holds, and its values as the doubles that a tree reads."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import time
 from typing import Any
@@ -11,6 +11,7 @@ from pandas.api.types import infer_dtype
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported._base.plain import plain
 from ported._base.text import label_text
 from ported.model import text_values
 from ported.model.columns import Column
@@ -21,11 +22,6 @@ _MOMENTS = ("date", "datetime", "datetime64")
 _SECOND = np.timedelta64(1, "s")
 
 Rule = Callable[[Array, list[str], Spelling], Values | None]
-
-
-def plain(values: Iterable[Any]) -> tuple[Any, ...]:
-    """Return labels as Python's own numbers and strings."""
-    return tuple(each.item() if isinstance(each, np.generic) else each for each in values)
 
 
 def is_numeric(values: pd.Series) -> bool:
@@ -52,13 +48,15 @@ def typed(
     if _is_text(values) and not text_as_labels:
         values, date_order = _from_text(values, Column(name), text_values.values_of)
     if isinstance(values.dtype, pd.CategoricalDtype):
-        column = Column(name, plain(values.dtype.categories.tolist()), bool(values.dtype.ordered))
+        column = Column(name, tuple(plain(values.dtype.categories)), bool(values.dtype.ordered))
     elif values.dtype.kind in "Mm":
         column = Column(name, time=_time_kind(values), date_order=date_order, zone=_zone(values))
     elif is_numeric(values):
         column = Column(name)
     elif (kind := infer_dtype(values, skipna=True)) == "string":
-        column = Column(name, tuple(sorted(plain(values.dropna().unique()), key=text_order)))
+        column = Column(
+            name, tuple(sorted(map(str, values.dropna().unique().tolist()), key=text_order))
+        )
     else:
         raise InputError(
             f"column {name!r} holds {kind} values; each column of the argument must be all "

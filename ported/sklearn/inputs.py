@@ -1,9 +1,10 @@
-"""What the tree estimators accept: arrays, and data frames with text and categorical columns."""
+"""What the tree estimators accept: arrays and data frames, with numbers, text or times."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from ported.model.columns import Column
 from ported.model.model import Model
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+_NOT_NUMBERS = (str, date, time, timedelta, np.datetime64, np.timedelta64)
 _MOST_DENSE_CELLS = 1 << 31
 
 
@@ -35,6 +37,7 @@ def training_rows(
     estimator: Any, learner: Learner, X: Any, y: Any, weights: Any
 ) -> tuple[Training, Array]:
     """Return the rows, and the sorted classes. Notes the columns' names on the estimator."""
+    X = _unwrapped(X)
     frame = _frame_of(X)
     values = _numbers(X) if frame is None else frame
     with refusing():
@@ -54,7 +57,8 @@ def training_rows(
 
 def prediction_matrix(estimator: Any, X: Any, model: Model) -> Array:
     """Return X as the model's tree reads it, after checking its columns against training."""
-    frame = _frame_of(X, force=any(column.levels is not None for column in model.columns))
+    X = _unwrapped(X)
+    frame = _frame_of(X, force=not all(column.is_number for column in model.columns))
     values = _numbers(X) if frame is None else frame
     named = hasattr(X, "columns")
     if named or hasattr(estimator, "feature_names_in_") or values.shape[1] != len(model.columns):
@@ -99,6 +103,21 @@ def _object_codes(labels: Array) -> tuple[Array, Array]:
     return found[order], order.argsort()[codes]
 
 
+def _unwrapped(X: Any) -> Any:
+    """Return an Arrow table as a pandas frame, and an array's masked cells as missing ones."""
+    if type(X) is np.ndarray:
+        return X
+    if hasattr(X, "column_names") and hasattr(X, "to_pandas"):
+        return X.to_pandas()
+    if isinstance(X, np.ma.MaskedArray):
+        if X.dtype.kind in "US":
+            return np.where(np.ma.getmaskarray(X), np.array(None), X.data.astype(str))
+        if X.dtype.kind in "Mm":
+            return X.filled(X.dtype.type("NaT"))
+        return (X.astype(np.float64) if X.dtype.kind in "biu" else X).filled(np.nan)
+    return X
+
+
 def _frame_of(X: Any, force: bool = False) -> Any:
     """Return X as a pandas frame if it is to be read column by column, and otherwise None."""
     pandas = sys.modules.get("pandas")
@@ -111,14 +130,13 @@ def _frame_of(X: Any, force: bool = False) -> Any:
         X = np.array(X, object) if cells.dtype.kind == "U" else cells
     if not (isinstance(X, np.ndarray) and X.ndim == 2 and X.size):
         return None
-    has_text = X.dtype.kind == "U" or (
-        X.dtype == object and any(isinstance(x, str) for x in X.flat)
-    )
-    if not (force or has_text):
+    cell_types = set(map(type, X.flat)) if X.dtype == object else ()
+    is_typed = X.dtype.kind in "USMm" or any(issubclass(each, _NOT_NUMBERS) for each in cell_types)
+    if not (force or is_typed):
         return None
     import pandas as pd
 
-    return pd.DataFrame(X).infer_objects()
+    return pd.DataFrame(X.astype(str) if X.dtype.kind == "S" else X).infer_objects()
 
 
 def _numbers(X: Any) -> Array:

@@ -205,7 +205,7 @@ function [label, probabilities, classes] = {name}(X)
 {_BODY}
 function fitted = fitted_tree()
   fitted.by_position = {str(model.by_position).lower()};
-  fitted.refuses_missing = {str(model.kind == "ImbTreeEntropy").lower()};
+  fitted.refuses_missing = {str(model.on_missing == "refused").lower()};
   fitted.no_class = {"NaN" if is_numeric else "{''}"};
   fitted.classes = {classes};
   fitted.names = {_block("{}", (_text(column.name) for column in model.columns))};

@@ -147,7 +147,7 @@ def r_function(model: Any, name: str = "predict_tree") -> str:
 
 {name} <- local({{
   by_position <- {_literal(model.by_position)}
-  refuses_missing <- {_literal(model.kind == "ImbTreeEntropy")}
+  refuses_missing <- {_literal(model.on_missing == "refused")}
   classes <- {_vector(model.classes)}
   columns <- {_vector([each.name for each in model.columns])}
   column_levels <- list({_lines(levels)})

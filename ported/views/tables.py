@@ -104,8 +104,10 @@ def _bounds_tests(bounds: Any, column: Column, /) -> list[str]:
     low, high = bounds
     if low is not None and low >= high:
         return ["is missing"]
-    above = [] if low is None else [f"> {label_text(low)}"]
-    return above + ([f"<= {label_text(high)}"] if high < math.inf else []) or ["is present"]
+    above = [] if low is None else [f"> {column.threshold_text(low)}"]
+    return above + ([f"<= {column.threshold_text(high)}"] if high < math.inf else []) or [
+        "is present"
+    ]
 
 
 def _level_tests(mask: Any, column: Column, /) -> list[str]:

@@ -125,10 +125,13 @@ def level_sides(model: Model, node: int) -> tuple[list[int], list[int]]:
 
 def _tests(model: Model, node: int, gap: float) -> list[str]:
     rules = model.tree.rules
-    levels, threshold = model.columns[rules.column[node]].levels, float(rules.threshold[node])
+    column, threshold = model.columns[rules.column[node]], float(rules.threshold[node])
+    levels = column.levels
     is_numeric = not rules.level_count[node]
     if is_numeric and threshold == math.inf and rules.missing[node] == RIGHT:
         return ["is present", "is missing"]
+    if column.time:
+        return [f"{sign} {column.threshold_text(threshold)}" for sign in ("<=", ">")]
     if levels is None:
         return _comparisons(threshold, gap, model.midpoints)
     if is_numeric and 0 <= threshold < len(levels):

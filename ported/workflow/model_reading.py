@@ -1,5 +1,6 @@
 """From a model file's JSON to a model. Types and shapes are checked here, and then the tree."""
 
+import re
 from itertools import chain
 from typing import Any, get_args
 
@@ -148,7 +149,14 @@ def _column(entry: Any) -> Column:
     if "levels" in entry:
         return Column(name, _labels(entry, "levels"), _field(entry, "ordered", bool))
     known = {"time": TIME_KINDS, "date_order": DATE_ORDERS}
-    return Column(name, **{key: _one_of(entry, key, known[key]) for key in known if key in entry})
+    given = {key: _one_of(entry, key, known[key]) for key in known if key in entry}
+    if "zone" in entry:
+        given["zone"] = _field(entry, "zone", str)
+        is_name = re.fullmatch(r"[A-Za-z][\w+-]*(/[\w+-]+)*", given["zone"], re.ASCII)
+        require(
+            bool(is_name) and given.get("time") == "datetime", "zone must name a datetime's zone"
+        )
+    return Column(name, **given)
 
 
 def _labels(entry: dict[str, Any], name: str) -> tuple[Any, ...]:

@@ -55,5 +55,5 @@ def _entry(value: Any) -> str:
 def _column_entry(column: Column) -> dict[str, Any]:
     if column.levels is not None:
         return {"name": column.name, "levels": column.levels, "ordered": column.ordered}
-    given = {"time": column.time, "date_order": column.date_order}
+    given = {"time": column.time, "date_order": column.date_order, "zone": column.zone}
     return {"name": column.name} | {key: value for key, value in given.items() if value}

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from ported import InputError, read_table
+import ported
+from ported import InputError, read_table, views
 from ported.model.columns import Column
 from ported.model.frames import encode, training_matrix
 from ported.sklearn import TreeClassifier
@@ -174,3 +175,32 @@ def test_arrays_of_text_and_times_give_the_tree_of_their_numbers():
 def test_masked_cells_are_missing(dtype):
     X = np.ma.array(np.array([[1], [2], [1], [2]], dtype), mask=[[0], [0], [1], [1]])
     assert TreeClassifier().fit(X, list("aabb")).predict(X).tolist() == list("aabb")
+
+
+@pytest.mark.parametrize(
+    ("cells", "threshold"),
+    [
+        (["30/01/2024", "02/02/2024"], "2024-01-31"),
+        (["1950-01-30", "1950-02-02"], "1950-01-31"),
+        (["2024-01-31 13:00:00", "2024-01-31 13:00:01"], "2024-01-31 13:00:00.5"),
+        (["2024-01-31 13:00+01:00", "2024-01-31 14:00+01:00"], "2024-01-31 12:30:00 UTC"),
+        (["9:00", "10:00"], "9:30:00"),
+    ],
+)
+def test_a_saved_trees_views_show_times(tmp_path, cells, threshold):
+    fitted = TreeClassifier().fit(pd.DataFrame({"t": cells}), ["a", "b"])
+    ported.save(fitted, tmp_path / "tree.json")
+    loaded = ported.load(tmp_path / "tree.json")
+    assert loaded.to_model().columns == fitted.to_model().columns
+    assert views.rules_table(loaded)["Rule"].tolist() == [f"t <= {threshold}", f"t > {threshold}"]
+    assert f"t <= {threshold} " in views.tree_text(loaded)
+    assert threshold[:10] in views.tree_picture(loaded, "svg").decode()
+
+
+def test_time_zones():
+    noon = pd.Series(pd.to_datetime(["2024-01-31 12:00"]))
+    berlin, wall_clock = noon.dt.tz_localize("Europe/Berlin"), 19753 * 86400 + 12 * 3600
+    zoned, naive = typed(berlin)[0], typed(noon)[0]
+    for values in (noon, berlin.dt.tz_convert("Asia/Tokyo"), berlin.astype(str)):
+        assert encode(values, zoned) == wall_clock - 3600
+    assert encode(berlin, naive) == wall_clock
