@@ -9,8 +9,10 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.text import shown
 from ported.learning.learner import Learner, find_learner
+from ported.learning.training import Target
 from ported.model.costs import cost_matrix
 from ported.model.frames import level_codes
+from ported.model.prediction import NO_CLASS
 from ported.scores import Scores, score_codes
 from ported.workflow.fitting import Progress, watched
 from ported.workflow.folds import assign_folds
@@ -24,15 +26,24 @@ class Validation:
     fold_count: int
     group: str | None
     scores: Scores
+    per_group: Scores | None = None
+    """With one decision per group, if there are groups and each is of one class."""
 
     def summary(self) -> dict[str, Any]:
         """Return the results as plain values."""
-        return {"folds": self.fold_count, "group": self.group, **self.scores.summary()}
+        per_group = {"per_group": self.per_group and self.per_group.summary()}
+        return {"folds": self.fold_count, "group": self.group, **self.scores.summary(), **per_group}
 
     def text(self) -> str:
         """Return the confusion matrix and the measures."""
-        grouped = "" if self.group is None else f", keeping each {shown(self.group)} together"
-        return f"{self.fold_count}-fold cross-validation{grouped}\n{self.scores.text()}"
+        title = f"{self.fold_count}-fold cross-validation"
+        if self.group is None:
+            return f"{title}\n{self.scores.text()}"
+        group = shown(self.group)
+        rest = f"No report per {group}, since some hold several classes"
+        if self.per_group is not None:
+            rest = f"Per {group}, from the mean probabilities of its rows\n{self.per_group.text()}"
+        return f"{title}, keeping each {group} together\n{self.scores.text()}\n\n{rest}"
 
 
 def cross_validate(
@@ -65,4 +76,21 @@ def cross_validate(
     cost = learner.cost_of(settings)
     prices = None if cost is None else cost_matrix(cost, actual.classes)
     scores = score_codes(actual.classes, actual.codes, predicted, probabilities[:, :-1], prices)
-    return Validation(fold_count, None if data.groups is None else data.groups.name, scores)
+    if data.groups is None:
+        return Validation(fold_count, None, scores)
+    per_group = _per_group(data.groups.factorize()[0], actual, probabilities[:, :-1], prices)
+    return Validation(fold_count, data.groups.name, scores, per_group)
+
+
+def _per_group(
+    groups: Array, actual: Target, probabilities: Array, cost: Array | None
+) -> Scores | None:
+    """Give each group its likeliest class or, with costs, its cheapest."""
+    classes = actual.codes[np.unique(groups, return_index=True)[1]]
+    if (classes[groups] != actual.codes).any():
+        return None
+    sums = np.column_stack([np.bincount(groups, each) for each in probabilities.T])
+    means = sums / np.bincount(groups)[:, None]
+    chosen = means.argmax(axis=1) if cost is None else (means @ cost).argmin(axis=1)
+    predicted = np.where(means.any(axis=1), chosen, NO_CLASS)
+    return score_codes(actual.classes, classes, predicted, means, cost)
