@@ -9,7 +9,7 @@ import pandas as pd
 
 from ported._base.checks import Array, vector, whole_array
 from ported._base.errors import InputError
-from ported._base.text import label_text
+from ported._base.text import distinct, label_text
 
 
 @dataclass
@@ -67,7 +67,7 @@ def select_levels(
     parts = [label.split("|") for label in labels]
     depth = max(map(len, parts), default=0)
     wanted = vector(whole_array([] if levels is None else levels, name), name).tolist()
-    wanted = [] if wanted == [0] else wanted or list(range(1, depth + 1))
+    wanted = [level for level in wanted or range(1, depth + 1) if level]
     if stray := [level for level in wanted if not 1 <= level <= depth]:
         example = f", such as {labels[0]!r}," if labels else ""
         raise InputError(f"{name} has no level {stray[0]}: the labels{example} have {depth}")
@@ -102,19 +102,6 @@ def feature_table(X: Array, names: list[str] | None = None) -> pd.DataFrame:
     """A matrix as a table of doubles, whose columns are V1, V2, ... unless they have names."""
     names = names or [f"V{i + 1}" for i in range(X.shape[1])]
     return pd.DataFrame(np.asarray(X, np.float64), columns=distinct(names), copy=False)
-
-
-def distinct(names: list[str]) -> list[str]:
-    """Number the repeats of a name: a, a (2), a (3)."""
-    result: dict[str, None] = {}
-    repeats: dict[str, int] = {}
-    for name in names:
-        candidate = name
-        while candidate in result:
-            repeats[name] = repeats.get(name, 1) + 1
-            candidate = f"{name} ({repeats[name]})"
-        result[candidate] = None
-    return list(result)
 
 
 def number_name(value: float) -> str:

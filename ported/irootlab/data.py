@@ -1,13 +1,17 @@
 """IRootLab's data set."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import field
+from functools import lru_cache
+from typing import Any, Self
 
 import numpy as np
 
 from ported._base.checks import Array, real_array, vector, whole_array
 from ported._base.errors import InputError
+from ported._base.text import distinct
+from ported.irootlab.settings import Settings
+from ported.model.columns import Column
+from ported.tree.presort import MAX_CLASSES
 
 
 def matrix(X: Any) -> Array:
@@ -26,16 +30,20 @@ def training_rows(X: Any, classes: Any) -> tuple[Array, Array]:
         values = values.T
     if values.size == 0:
         raise InputError(f"X is empty: its shape is {values.shape}")
-    if np.isnan(values.min()):
-        row, column = np.argwhere(np.isnan(values))[0] + 1
-        raise InputError(f"X holds NaN, first in row {row}, column {column}")
+    refuse_nan(values)
     if len(numbers) != len(values):
         raise InputError(f"classes has {len(numbers)} entries for the {len(values)} rows of X")
     return values, numbers
 
 
-@dataclass(eq=False, repr=False)
-class irdata:
+def refuse_nan(X: Array) -> None:
+    """Refuse a matrix that holds NaN, saying where."""
+    if np.isnan(X.min(initial=0)):
+        row, column = np.argwhere(np.isnan(X))[0] + 1
+        raise InputError(f"X holds NaN, first in row {row}, column {column}")
+
+
+class irdata(Settings):
     """Observations in rows, as IRootLab's `irdata`. Every field can be assigned later.
 
     `classes` count from 0 and index `classlabels`. `fea_x` is the axis of the columns, usually
@@ -48,6 +56,9 @@ class irdata:
     fea_x: Any = None
     groupcodes: Any = None
     obsnames: Any = None
+    _is_vector: bool = field(init=False)
+    _axis_prefix: str = field(default="", init=False)
+    """Stands before the numbers of `fea_x` in views, where they are no wavenumbers: PC1, PC2."""
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "X":
@@ -58,12 +69,8 @@ class irdata:
         elif value is not None and name == "fea_x":
             value = vector(real_array(value, name), name)
         elif value is not None and name in ("classlabels", "groupcodes", "obsnames"):
-            value = _texts(value, name)
+            value = texts(value, name)
         super().__setattr__(name, value)
-
-    def rows_of_width(self, width: int) -> Array:
-        """Return X. Given as a vector of this length, it is one row."""
-        return self.X.T if self._is_vector and self.no == width else self.X
 
     @property
     def no(self) -> int:
@@ -80,16 +87,81 @@ class irdata:
         """The number of class labels."""
         return len(self.classlabels or ())
 
-    def map_rows(self, idxs: Sequence[int]) -> "irdata":
-        """Return the data set of these rows, counted from 1."""
-        rows = vector(whole_array(idxs, "idxs"), "idxs") - 1
-        if ((rows < 0) | (rows >= self.no)).any():
-            raise InputError(f"idxs must be row numbers from 1 to {self.no}")
-        classes, groupcodes, obsnames = (
-            [field[row] for row in rows] if field is not None and len(field) == self.no else None
-            for field in (self.classes, self.groupcodes, self.obsnames)
-        )
-        return irdata(self.X[rows], classes, self.classlabels, self.fea_x, groupcodes, obsnames)
+    def map_rows(self, idxs: Any) -> Self:
+        """Return these rows: numbers from 1, or a Boolean mask.
+
+        As in IRootLab, labels that are left without rows go, and the other classes are renumbered.
+        """
+        rows = places(idxs, "idxs", self.no, "row")
+        part: dict[str, Any] = {"X": self.X.take(rows, axis=0), "classlabels": None}
+        if (classes := self.per_row("classes")) is not None:
+            part["classes"], part["classlabels"] = _renumbered(classes[rows], self.classlabels)
+        listed = rows.tolist()
+        subset = self.copy(**part, groupcodes=None, obsnames=None)
+        for name in ("groupcodes", "obsnames"):
+            if (entries := self.per_row(name)) is not None:
+                vars(subset)[name] = [entries[row] for row in listed]
+        return subset
+
+    def split_map(self, map: Any) -> list[Any]:
+        """Return `map_rows` of each vector in a list, or in a list of lists, nested alike."""
+        if not _is_sequence(map) or not all(_is_sequence(each) for each in map):
+            raise InputError(
+                "map must be a list of vectors of row numbers, or a list of such lists"
+            )
+        return [
+            self.split_map(each) if len(each) and _is_sequence(each[0]) else self.map_rows(each)
+            for each in map
+        ]
+
+    def select_features(self, idxs: Any) -> Self:
+        """Return these columns of `X` and `fea_x`: numbers from 1, or a Boolean mask."""
+        columns = places(idxs, "idxs", self.nf, "column")
+        return self.with_columns(self.X.take(columns, axis=1), columns)
+
+    def with_columns(self, X: Array, kept: Array | slice = slice(None)) -> Self:
+        """Return a copy whose `X` is new, and whose columns lie at these places of the axis."""
+        axis = self.axis()
+        return self.copy(X=X, fea_x=None if axis is None else axis[kept])
+
+    def with_factors(self, X: Array, prefix: str) -> Self:
+        """Return a copy whose columns are new quantities, which `fea_x` numbers from 1."""
+        return self.copy(X=X, fea_x=np.arange(1, X.shape[1] + 1), _axis_prefix=prefix)
+
+    def as_one_row(self, width: int) -> Self:
+        """Return this set or, if X was given as a vector of this length, that as one row."""
+        return self.copy(X=self.X.T) if self._is_vector and self.no == width else self
+
+    def without_rows(self) -> Self:
+        """Return the columns and the labels alone."""
+        return self.copy(X=np.empty((0, self.nf)), classes=None, groupcodes=None, obsnames=None)
+
+    def copy(self, **changes: Any) -> Self:
+        """Return a copy with these fields changed. It shares no array with this set."""
+        arrays = {
+            name: value
+            for name in ("X", "classes", "fea_x")
+            if name not in changes and (value := getattr(self, name)) is not None
+        }
+        twin = super().copy(**changes)
+        vars(twin).update({name: value.copy() for name, value in arrays.items()})
+        return twin
+
+    def axis(self) -> Array | None:
+        """Return `fea_x`, which must have an entry per column, or None if it is empty."""
+        return self._sized("fea_x", self.nf, "columns")
+
+    def per_row(self, name: str) -> Any:
+        """Return a field that must have an entry per row, or None if it is empty."""
+        return self._sized(name, self.no, "rows")
+
+    def _sized(self, name: str, size: int, unit: str) -> Any:
+        value = getattr(self, name)
+        if value is None or not len(value):
+            return None
+        if len(value) != size:
+            raise InputError(f"{name} has {len(value)} entries for the {size} {unit} of X")
+        return value
 
     def __repr__(self) -> str:
         return f"<irdata: {self.no} observations, {self.nf} features, classes {self.classlabels}>"
@@ -102,7 +174,71 @@ def data_set(data: Any) -> irdata:
     return data
 
 
-def _texts(value: Any, name: str) -> list[str]:
-    if isinstance(value, str) or not hasattr(value, "__len__"):
+def places(idxs: Any, name: str, size: int, unit: str) -> Array:
+    """Return row or column numbers from 1, or a Boolean mask, as places from 0."""
+    numbers = vector(whole_array(idxs, name), name)
+    if np.asarray(idxs).dtype == bool:
+        if len(numbers) != size:
+            raise InputError(f"the mask {name} has {len(numbers)} entries for {size} {unit}s")
+        return np.flatnonzero(numbers)
+    if len(numbers) and (numbers.min() < 1 or numbers.max() > size):
+        raise InputError(f"{name} must be {unit} numbers from 1 to {size}")
+    return numbers - 1
+
+
+def columns_of(data: irdata) -> tuple[Column, ...]:
+    """Name the columns by their wavenumbers or, without any, as IRootLab's tree text does."""
+    if not has_axis(data):
+        return nameless_columns(data.nf)
+    return _axis_columns(data.fea_x.tobytes(), data._axis_prefix)
+
+
+def has_axis(data: irdata) -> bool:
+    """Tell whether `fea_x` fits the columns."""
+    return data.fea_x is not None and len(data.fea_x) == data.nf
+
+
+def nameless_columns(count: int) -> tuple[Column, ...]:
+    """Return columns called as IRootLab's text calls them."""
+    return tuple(Column(f"fea{i + 1}") for i in range(count))
+
+
+@lru_cache(maxsize=4)  # Every fold, and every member of a bag, has the same axis.
+def _axis_columns(axis: bytes, prefix: str) -> tuple[Column, ...]:
+    from ported.files.dataset import axis_names
+
+    return tuple(Column(prefix + name) for name in distinct(axis_names(np.frombuffer(axis))))
+
+
+def labels_of(data: irdata) -> list[str]:
+    """Return a label for every class. A set without labels has its class numbers for them."""
+    classes = data.classes
+    count = 0 if classes is None else int(classes.max(initial=-1)) + 1
+    if not data.classlabels and count <= MAX_CLASSES:
+        return list(map(str, range(count)))
+    if count > data.nc:
+        raise InputError(f"classlabels has {data.nc} labels, but classes go up to {count - 1}")
+    return data.classlabels
+
+
+def _renumbered(classes: Array, labels: list[str] | None) -> tuple[Array, list[str] | None]:
+    """rows-renumber. A set without labels gets its old numbers as labels, if they change."""
+    used = np.unique(classes)
+    used = used[used >= 0]
+    numbers = np.where(classes < 0, classes, used.searchsorted(classes))
+    if not labels:
+        return numbers, None if (numbers == classes).all() else list(map(str, used))
+    if len(used) and used[-1] >= len(labels):
+        raise InputError(f"classlabels has {len(labels)} labels, but classes go up to {used[-1]}")
+    return numbers, [labels[j] for j in used]
+
+
+def _is_sequence(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str)
+
+
+def texts(value: Any, name: str) -> list[str]:
+    """Return labels, codes or names as a list of texts."""
+    if not _is_sequence(value):
         raise InputError(f"{name} must be a list of texts, not {value!r:.60}")
     return [str(each) for each in np.asarray(value, object).reshape(-1)]

@@ -11,15 +11,13 @@ from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported._base.text import label_text
 from ported.irootlab.criteria import criterion_of, fsgt_infgain
-from ported.irootlab.data import training_rows
+from ported.irootlab.data import nameless_columns, training_rows
 from ported.irootlab.registered import LEARNER
 from ported.learning.growing import grow_tree
 from ported.learning.training import Training
 from ported.model.arrays import Tree
-from ported.model.columns import Column
 from ported.model.model import Model
 from ported.tree.hooks import Proposals
-from ported.tree.presort import MAX_CLASSES
 from ported.tree.pruning import chi_square
 
 
@@ -37,13 +35,12 @@ class ChiSquareStop:
 
 
 def fit_table(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Model:
-    """Fit rows that did not come as an `irdata`. Whole numbers from 0 are taken as its classes."""
+    """Fit rows that did not come as an `irdata`."""
     if text := [column.name for column in rows.columns if column.levels is not None]:
         raise InputError(f"clssr_tree takes only numbers, and column {text[0]!r} holds labels")
-    labels = np.array(rows.target.classes)
-    is_numbered = labels.dtype.kind in "iuf" and np.isin(labels, np.arange(MAX_CLASSES)).all()
-    if rows.target.order == "sorted" and is_numbered:
-        rows = rows.with_classes(range(int(labels.max()) + 1))
+    # rows-renumber, unless these are all the rows of a file that numbers its classes itself.
+    if rows.reading is None or getattr(rows, "is_subset", True):
+        rows = rows.with_classes(rows.target.present_classes())
     X, _ = training_rows(rows.X, rows.target.codes)
     target = replace(rows.target, classes=tuple(map(label_text, rows.target.classes)))
     return fit_numbered(replace(rows, X=X, target=target), settings, hooks)
@@ -62,11 +59,6 @@ def fit_numbered(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Mod
     tree = grow_tree(rows, criterion, deepest, [stop, hooks])
     saved = {**settings, "fsgt": criterion.name}
     return rows.model(LEARNER.name, tree, settings=saved, on_missing="unclassified")
-
-
-def nameless_columns(count: int) -> tuple[Column, ...]:
-    """Return columns called as IRootLab's text calls them."""
-    return tuple(Column(f"fea{i + 1}") for i in range(count))
 
 
 def model_of(tree: Tree, width: int, labels: list[str], settings: dict[str, Any]) -> Model:

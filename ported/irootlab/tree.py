@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
+
+import numpy as np
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported.criteria.context import side_columns
+from ported.irootlab.base import block, estimate
 from ported.irootlab.criteria import fsgt_infgain
-from ported.irootlab.data import data_set, irdata, training_rows
+from ported.irootlab.data import columns_of, has_axis, irdata, training_rows
 from ported.irootlab.registered import LEARNER
-from ported.irootlab.training import fit_numbered, nameless_columns
+from ported.irootlab.training import fit_numbered
 from ported.learning.training import Target, Training
-from ported.model.columns import Column
 from ported.model.model import Model
 from ported.tree.sample import check_size
 from ported.views.fitted import Fitted
@@ -35,8 +37,7 @@ class TreeNode:
         return vars(self)[name]
 
 
-@dataclass(eq=False, repr=False)
-class clssr_tree(Fitted):
+class clssr_tree(block, Fitted):
     """IRootLab's tree classifier. As in MATLAB, `boot` and `train` return changed copies.
 
         tree = clssr_tree(fsgt=fsgt_fisher()).boot().train(data)
@@ -47,65 +48,48 @@ class clssr_tree(Fitted):
     `chi2threshold`; 0 does not prune. `hooks` are tree-builder hooks for this tree alone.
     """
 
+    needs_boot = flag_classifier = True
     fsgt: Any = field(default_factory=fsgt_infgain)
     pruningtype: float = 1
     no_levels_max: float = 5
     chi2threshold: float = 3
     hooks: Any = field(default=None, kw_only=True)
-    _booted: bool = field(default=False, kw_only=True)
-    _model: Model | None = field(default=None, kw_only=True)
+    _model: Model | None = field(default=None, init=False)
+    _nodes: list[TreeNode] | None = field(default=None, init=False)
 
-    def boot(self) -> Self:
-        """Return a copy that is untrained, and ready to train."""
-        return replace(self, _booted=True, _model=None)
-
-    def train(self, data: irdata) -> Self:
-        """Return a copy trained on `data`."""
-        if not self._booted:
-            raise InputError("the tree must be booted before training: tree.boot().train(data)")
-        X, classes = training_rows(data_set(data).X, data.classes)
-        if classes.min() < 0:
-            raise InputError("classes holds a negative class, which marks an outlier or a refusal")
-        labels, names = data.classlabels or [], _axis_names(data)
+    def do_train(self, data: irdata, side: Any = None) -> None:
+        """`side` has further columns, for a criterion that asks for them."""
+        X, classes = training_rows(data.X, data.classes)
+        labels = data.classlabels or []
         check_size(len(X), count := max(len(labels), int(classes.max()) + 1))
-        numbers = tuple(map(str, range(count)))
-        columns = nameless_columns(data.nf) if names is None else tuple(map(Column, names))
-        rows = Training(X, columns, Target(classes, numbers), by_position=names is None)
+        target = Target(classes, (*labels, *map(str, range(len(labels), count))))
+        rows = Training(
+            X,
+            columns_of(data),
+            target,
+            by_position=not has_axis(data),
+            side=side_columns(side, len(X)) or {},
+        )
         settings = LEARNER.settings({name: getattr(self, name) for name in LEARNER.defaults})
         model = fit_numbered(rows, settings, self.hooks)
-        if data.classlabels is not None:
-            model = replace(model, classes=tuple(labels))
-        return replace(self, _model=model)
+        self.adopt(model if data.classlabels is None else replace(model, classes=tuple(labels)))
 
-    def use(self, data: irdata) -> irdata:
-        """Return a data set whose `X` has each row's class probabilities, a column per label."""
+    def adopt(self, model: Model) -> None:
+        """Take a model as what this tree has learnt."""
+        self._model, self._nodes, self.classlabels = model, None, list(map(str, model.classes))
+
+    def do_use(self, data: irdata) -> irdata:
         model = self.to_model()
-        X = data_set(data).rows_of_width(len(model.columns))
-        if X.shape[1] != len(model.columns):
-            raise InputError(
-                f"X has {X.shape[1]} features; the tree was trained on {len(model.columns)}"
-            )
         if model.probabilities.shape[1] > len(model.classes):
             raise _unlabelled(model)
-        found = model.predict(X).probabilities  # nan-at-use
-        return irdata(found, None, model.classes, None, data.groupcodes, data.obsnames)
+        return estimate(data, model.predict(data.X).probabilities, model.classes)  # nan-at-use
 
-    @cached_property
+    @property
     def nodes(self) -> list[TreeNode]:
         """The nodes in pre-order. The list is empty before training."""
-        if self._model is None:
-            return []
-        tree, probabilities = self._model.tree, self._model.probabilities.copy()
-        rules = (tree.rules.column + 1).tolist(), tree.rules.threshold.tolist()
-        fields = zip(
-            *rules, tree.right.tolist(), probabilities, tree.masses.astype(int), strict=True
-        )
-        return [
-            TreeNode(feaidx, threshold, 0, i + 2, right + 1, probs, occur0)
-            if feaidx
-            else TreeNode(None, 0.0, 1, None, None, probs, occur0)
-            for i, (feaidx, threshold, right, probs, occur0) in enumerate(fields)
-        ]
+        if self._nodes is None:
+            self._nodes = [] if self._model is None else _nodes_of(self._model)
+        return self._nodes
 
     def get_treedescription(self) -> str:
         """Return the tree as IRootLab's nested `if` and `else` text."""
@@ -133,19 +117,26 @@ class clssr_tree(Fitted):
     def from_model(cls, model: Model) -> Self:
         """Return the trained tree that a model describes."""
         known = {k: v for k, v in model.settings.items() if k in LEARNER.defaults}
-        return cls(**known, _booted=True, _model=model)
+        tree = cls(**known).boot()
+        tree.adopt(model)
+        tree._input = irdata(np.empty((0, len(model.columns))))
+        return tree
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={getattr(self, name)!r}" for name in LEARNER.defaults)
         return f"clssr_tree({settings})" + self._outline()
 
 
-def _axis_names(data: irdata) -> list[str] | None:
-    if data.fea_x is None or len(data.fea_x) != data.nf:
-        return None
-    from ported.files.dataset import axis_names, distinct
-
-    return distinct(axis_names(data.fea_x))
+def _nodes_of(model: Model) -> list[TreeNode]:
+    tree, probabilities = model.tree, model.probabilities.copy()
+    rules = (tree.rules.column + 1).tolist(), tree.rules.threshold.tolist()
+    fields = zip(*rules, tree.right.tolist(), probabilities, tree.masses.astype(int), strict=True)
+    return [
+        TreeNode(feaidx, threshold, 0, i + 2, right + 1, probs, occur0)
+        if feaidx
+        else TreeNode(None, 0.0, 1, None, None, probs, occur0)
+        for i, (feaidx, threshold, right, probs, occur0) in enumerate(fields)
+    ]
 
 
 def _unlabelled(model: Model) -> InputError:

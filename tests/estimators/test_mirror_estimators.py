@@ -43,11 +43,13 @@ def test_cross_validation_by_group_uses_irootlabs_trees(iris, fsgt):
     assert found.tolist() == direct.tolist()
 
 
-def test_class_numbers_are_irootlabs_even_if_a_fold_lacks_class_0():
+@pytest.mark.parametrize("y", [[1, 1, 2, 2], pd.Categorical(list("bbcc"), list("abc"))])
+def test_a_fold_that_lacks_class_0_is_renumbered_as_in_irootlab(y):
     X = np.arange(4.0)[:, None]
-    fitted = IRootLabClassifier("fsgt_fisher").fit(X, [1, 1, 2, 2])
-    assert len(fitted.tree_.nodes) == 1  # fisher-missing-class
-    assert fitted.predict_proba(X[:1]).tolist() == [[0.5, 0.5]]
+    fitted = IRootLabClassifier("fsgt_fisher").fit(X, pd.Series(y))
+    assert fitted.tree_.nodes[0].threshold == 1.5  # Midway between the two means.
+    assert fitted.predict_proba(X[1:3]).tolist() == [[1, 0], [0, 1]]
+    assert fitted.predict(X).tolist() == list(y)
 
 
 def test_text_classes_are_sorted_as_r_sorts_them():

@@ -2,8 +2,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from matio import save_to_mat
-from matio.utils.matclass import MatlabOpaque
 
 from ported import InputError, read_table
 from ported.irootlab import read_irdata
@@ -99,10 +97,12 @@ def test_struct_with_old_field_names():
 
 @pytest.mark.parametrize("version", ["v7", "v7.3"])
 def test_object_without_an_axis(tmp_path, version):
+    matio = pytest.importorskip("matio")
     labels = np.empty((1, 2), object)
     labels[0] = [np.array(["same"]), np.array(["same"])]
     properties = {"X": np.array(X), "classes": np.array([[1.0], [0], [1]]), "classlabels": labels}
     path = tmp_path / "data.mat"
-    save_to_mat(path, {"DATA": MatlabOpaque(properties, "irdata")}, version=version)
+    data = matio.utils.matclass.MatlabOpaque(properties, "irdata")
+    matio.save_to_mat(path, {"DATA": data}, version=version)
     assert fields(read_irdata(path)) == (X, [1, 0, 1], ["same", "same"], [1801.47, 898.81])
     assert read_table(path)["classes"].tolist() == ["same (2)", "same", "same (2)"]

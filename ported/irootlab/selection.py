@@ -1,0 +1,62 @@
+"""Choosing columns, and levels of the class labels."""
+
+from typing import Any
+
+import numpy as np
+
+from ported._base.checks import Array, one_of, real_array
+from ported._base.errors import InputError
+from ported.irootlab.base import block
+from ported.irootlab.data import data_set, irdata, labels_of, places
+
+
+def data_select_hierarchy(data: irdata, hierarchy: Any = None) -> irdata:
+    """Keep these levels of labels such as "B|T", counted from 1, and merge the equal results."""
+    from ported.files.dataset import select_levels
+
+    classes, labels = select_levels(data_set(data).classes, labels_of(data), hierarchy, "hierarchy")
+    return data.copy(classes=classes, classlabels=labels)
+
+
+class fsel(block):
+    """Selects columns.
+
+    `v` holds column numbers (`v_type` "i"), wavenumbers ("x"), or one or more pairs that are the
+    ends of ranges of either ("ri", "rx"). `flag_complement` selects the other columns.
+    """
+
+    v: Any = None
+    v_type: str = "i"
+    flag_complement: int = 0
+
+    def do_use(self, data: irdata) -> irdata:
+        v_type = one_of(self.v_type, "v_type", ("i", "x", "ri", "rx"))
+        v = real_array([] if self.v is None else self.v, "v")
+        if v_type[0] == "r" and v.size and (v.ndim not in (1, 2) or v.shape[-1] != 2):
+            raise InputError(f"v must be a pair or a list of pairs, but has shape {v.shape}")
+        if v_type == "i":
+            columns = places(self.v if v.size else [], "v", data.nf, "column")
+        elif v_type == "ri":
+            columns = places(v.ravel(), "v", data.nf, "column")
+        else:
+            columns = nearest_columns(data, v.ravel())
+        if v_type[0] == "r":
+            columns = columns_between(columns)
+        if self.is_on("flag_complement"):
+            columns = np.setdiff1d(np.arange(data.nf), columns)
+        return data.select_features(columns + 1)
+
+
+def nearest_columns(data: irdata, wavenumbers: Array) -> Array:
+    """Return the place of the first column that is nearest to each wavenumber."""
+    if (axis := data.axis()) is None:
+        raise InputError("columns cannot be found by wavenumber, since the data has no fea_x")
+    if not np.isfinite(wavenumbers).all():
+        raise InputError("wavenumbers must be finite")
+    return np.abs(axis - wavenumbers[:, None]).argmin(axis=1)
+
+
+def columns_between(ends: Array) -> Array:
+    """Return the places from one end to the other, for each two ends."""
+    ranges = [np.arange(min(pair), max(pair) + 1) for pair in ends.reshape(-1, 2)]
+    return np.concatenate([ends[:0], *ranges])
