@@ -16,6 +16,7 @@ from ported import InputError, load, save, views
 from ported.cli.show import model_text
 from ported.imbtree import ImbTreeEntropy, PredictTree
 from ported.irootlab import clssr_tree, irdata
+from ported.model import Model
 from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
 from ported.workflow.model_writing import node_arrays
@@ -30,6 +31,8 @@ NEW = pd.DataFrame({"height": [2, 4, 9], "soil": ["sand", "clay", "sand"]})
 def probabilities(tree, X):
     if isinstance(tree, TreeClassifier):
         return tree.predict_proba(X)
+    if isinstance(tree, Model):
+        return tree.predict(X).probabilities
     if isinstance(tree, clssr_tree):
         return tree.use(irdata(X)).X
     return PredictTree(tree, X).drop(columns="Class").to_numpy()
@@ -203,12 +206,16 @@ def places(value):
 
 
 @pytest.mark.filterwarnings("ignore:.*encountered in:RuntimeWarning")  # A mass may be 1e308.
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_mutated_file_is_refused_or_safe_to_use(kind, path):
+def test_a_mutated_file_is_refused_or_safe_to_use(kind, version, path):
+    sound = (STORED / f"{kind}.json").read_text()
+    if version == 2:
+        sound = model_json(load_model(STORED / f"{kind}.json"))
     generator, accepted = random.Random(0), 0
     X = np.array([[a, b] for a in (-np.inf, 3, 9, np.nan) for b in (-1, 0, 1, 2, np.nan)])
     for _ in range(1000):
-        document = stored(kind)
+        document = json.loads(sound)
         for _ in range(generator.choice([1, 1, 2])):
             owner, key = generator.choice(list(places(document)))
             owner[key] = json.loads(json.dumps(generator.choice(ODD)))
@@ -234,3 +241,23 @@ def test_a_mutated_file_is_refused_or_safe_to_use(kind, path):
             with suppress(InputError):
                 use(model)
     assert 50 < accepted < 700
+
+
+def test_a_file_grows_with_the_counts_that_are_not_zero(path):
+    X, y = np.arange(1024.0)[:, None], np.arange(1024) // 2
+    save(TreeClassifier().fit(X, y), path)
+    # 1,023 nodes by 512 classes, of which each of the 10 depths has 512 that are not zero.
+    assert len(json.loads(path.read_text())["nodes"]["masses"]["values"]) == 10 * 512
+    assert path.stat().st_size < 200_000
+    assert_array_equal(load(path).predict(X), y)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_version_1_file_is_saved_again_whole(kind, path):
+    old, model = stored(kind), load_model(STORED / f"{kind}.json")
+    save(model, path)
+    model = load_model(path)
+    assert json.loads(path.read_text())["version"] == 2
+    assert model.tree.masses.tolist() == old["nodes"]["masses"]
+    assert model.probabilities.tolist() == old["nodes"]["probabilities"]
+    assert (model.settings, model.target) == (old["settings"], old["target"])
