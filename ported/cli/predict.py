@@ -10,6 +10,7 @@ import click
 from ported._base.errors import InputError
 from ported.cli.output import check_output, deliver, remark
 from ported.cli.reading import has_row_names, reading_options, what_was_read
+from ported.cli.training import file_and_variable
 
 
 @click.command("predict")
@@ -29,6 +30,7 @@ def command(model: str, data: str, output: str | None, as_json: bool, **reading:
       ported predict iris.json new.csv
       ported predict iris.json new.xlsx --output classes.csv
     """
+    model, tree = file_and_variable(model)
     check_output(output, model, data)
     suffix = (output or "").lower().rpartition(".")[2]
     if suffix in ("xlsx", "xls", "mat", "rds", "rdata"):
@@ -39,7 +41,7 @@ def command(model: str, data: str, output: str | None, as_json: bool, **reading:
     from ported.workflow.predicting import predict_table
     from ported.workflow.saving import load_model
 
-    loaded = load_model(model)
+    loaded = load_model(model, tree)
     table = read_for(data, loaded, **reading)
     predictions, remarks = predict_table(loaded, table, data)
     remark("\n".join([what_was_read(data, table), *remarks]))

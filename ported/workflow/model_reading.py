@@ -28,28 +28,37 @@ _VERSION_1_KINDS = {
 }
 
 
-def model_from(document: dict[str, Any]) -> Model:
-    """Return the model that a parsed file describes."""
-    version = _field(document, "version", int)
-    if version > VERSION:
+def format_version(document: dict[str, Any], newest: int) -> int:
+    """Return a parsed file's version, unless it is later than `newest`."""
+    version = field_of(document, "version", int)
+    if version > newest:
         raise InputError(
-            f"it has format version {version}, and this ported reads up to version {VERSION};"
+            f"it has format version {version}, and this ported reads up to version {newest};"
             " upgrade ported"
         )
     require(version >= 1, "version must be at least 1")
-    nodes = _field(document, "nodes", dict)
-    size = len(_field(nodes, "right", list))
+    return version
+
+
+def model_from(document: dict[str, Any]) -> Model:
+    """Return the model that a parsed file describes."""
+    version = format_version(document, VERSION)
+    nodes = field_of(document, "nodes", dict)
+    size = len(field_of(nodes, "right", list))
     require(size, "there are no nodes")
     if version == 1:
         document = _from_version_1(document, nodes, size)
         nodes = document["nodes"]
-    settings, reading = _field(document, "settings", dict), _field(document, "reading", dict, _NONE)
+    settings, reading = (
+        field_of(document, "settings", dict),
+        field_of(document, "reading", dict, _NONE),
+    )
     require(_is_shallow([settings, reading]), "settings or reading is nested too deeply")
 
-    width = _field(nodes, "width", int)
+    width = field_of(nodes, "width", int)
     require(0 < width * size <= _MOST_CELLS, f"nodes times classes must be up to {_MOST_CELLS:,}")
     masses = _by_class(nodes, "masses", size, width)
-    if _field(nodes, "probabilities", dict, _NONE) is None:
+    if field_of(nodes, "probabilities", dict, _NONE) is None:
         probabilities = shares_of(masses)
     else:
         probabilities = _by_class(nodes, "probabilities", size, width)
@@ -63,25 +72,25 @@ def model_from(document: dict[str, Any]) -> Model:
     )
     right, count = (_numbers(nodes, name, int, size) for name in ("right", "count"))
     impurity, decisions = (
-        None if _field(nodes, name, list, _NONE) is None else _numbers(nodes, name, kind, size)
+        None if field_of(nodes, name, list, _NONE) is None else _numbers(nodes, name, kind, size)
         for name, kind in (("impurity", float), ("decision", int))
     )
-    is_estimator = _field(document, "estimator_classes", list, _NONE) is not None
+    is_estimator = field_of(document, "estimator_classes", list, _NONE) is not None
     model = Model(
-        _field(document, "kind", str),
+        field_of(document, "kind", str),
         Tree(rules, right, count, masses),
-        tuple(map(_column, _field(document, "columns", list))),
+        tuple(map(_column, field_of(document, "columns", list))),
         _labels(document, "classes"),
         probabilities,
         _numbers(nodes, "label", int, size),
-        target=_field(document, "target", str, _NONE),
+        target=field_of(document, "target", str, _NONE),
         settings=settings,
         impurity=impurity,
-        by_position=_field(document, "by_position", bool),
+        by_position=field_of(document, "by_position", bool),
         reading=reading,
         on_missing=_one_of(document, "on_missing", get_args(OnMissing)),
-        midpoints=_field(document, "midpoints", bool),
-        sized_by_rows=_field(document, "sized_by_rows", bool),
+        midpoints=field_of(document, "midpoints", bool),
+        sized_by_rows=field_of(document, "sized_by_rows", bool),
         decisions=decisions,
         estimator_classes=_labels(document, "estimator_classes") if is_estimator else None,
     )
@@ -102,7 +111,7 @@ def non_zeros(table: Array) -> dict[str, Array]:
 
 
 def _by_class(nodes: dict[str, Any], name: str, size: int, width: int) -> Array:
-    stored = _field(nodes, name, dict)
+    stored = field_of(nodes, name, dict)
     sizes = _numbers(stored, "sizes", int, size)
     require((sizes >= 0) & (sizes <= width), f"the sizes of {name} must be from 0 to {width}")
     classes = _numbers(stored, "classes", int, int(sizes.sum()))
@@ -135,7 +144,7 @@ def _from_version_1(document: dict[str, Any], nodes: dict[str, Any], size: int) 
 
 
 def _rows(nodes: dict[str, Any], name: str, size: int) -> Array:
-    rows = _field(nodes, name, list)
+    rows = field_of(nodes, name, list)
     require(len(rows) == size and set(map(type, rows)) == {list}, f"{name} needs a list per node")
     require(len(set(map(len, rows))) == 1, f"{name} must have as many entries for each node")
     return _numbers({name: list(chain.from_iterable(rows))}, name, float).reshape(
@@ -145,13 +154,13 @@ def _rows(nodes: dict[str, Any], name: str, size: int) -> Array:
 
 def _column(entry: Any) -> Column:
     require(isinstance(entry, dict), "each of columns must be an object")
-    name = _encodable(_field(entry, "name", str))
+    name = _encodable(field_of(entry, "name", str))
     if "levels" in entry:
-        return Column(name, _labels(entry, "levels"), _field(entry, "ordered", bool))
+        return Column(name, _labels(entry, "levels"), field_of(entry, "ordered", bool))
     known = {"time": TIME_KINDS, "date_order": DATE_ORDERS}
     given = {key: _one_of(entry, key, known[key]) for key in known if key in entry}
     if "zone" in entry:
-        given["zone"] = _field(entry, "zone", str)
+        given["zone"] = field_of(entry, "zone", str)
         is_name = re.fullmatch(r"[A-Za-z][\w+-]*(/[\w+-]+)*", given["zone"], re.ASCII)
         require(
             bool(is_name) and given.get("time") == "datetime", "zone must name a datetime's zone"
@@ -160,7 +169,7 @@ def _column(entry: Any) -> Column:
 
 
 def _labels(entry: dict[str, Any], name: str) -> tuple[Any, ...]:
-    labels = tuple(_field(entry, name, list))
+    labels = tuple(field_of(entry, name, list))
     require(
         all(isinstance(label, LABEL_TYPES) and label == label for label in labels),
         f"{name} must be text, numbers or logicals",
@@ -178,7 +187,7 @@ def _encodable(text: str) -> str:
 
 
 def _numbers(entry: dict[str, Any], name: str, kind: type, length: int | None = None) -> Array:
-    values = _field(entry, name, list)
+    values = field_of(entry, name, list)
     require(length in (None, len(values)), f"{name} has {len(values)} entries, not {length}")
     whole = "whole " * (kind is int)
     require(set(map(type, values)) <= {int, kind}, f"{name} must hold {whole}numbers")
@@ -189,11 +198,11 @@ def _numbers(entry: dict[str, Any], name: str, kind: type, length: int | None = 
 
 
 def _one_of(entry: dict[str, Any], name: str, choices: Any) -> Any:
-    require(_field(entry, name, str) in choices, f"{name} must be one of {', '.join(choices)}")
+    require(field_of(entry, name, str) in choices, f"{name} must be one of {', '.join(choices)}")
     return entry[name]
 
 
-def _field(entry: dict[str, Any], name: str, *types: type) -> Any:
+def field_of(entry: dict[str, Any], name: str, *types: type) -> Any:
     require(name in entry, f"{name} is absent")
     require(type(entry[name]) in types, f"{name} has the wrong type")
     return entry[name]
