@@ -4,13 +4,18 @@ import os
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 import click
 from timing import Workload, best_times, peak_bytes
 
 from ported._base.threads import thread_count
 
-_SUITES = ("trees", "mirrors", "aib", "files", "outputs", "commands")
+_SUITES = sorted(
+    path.stem
+    for path in Path(__file__).parent.glob("*.py")
+    if "\ndef workloads(" in path.read_text("utf-8")
+)
 
 
 @click.command()
