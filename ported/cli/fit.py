@@ -31,6 +31,7 @@ def command(
     Examples:
       ported fit iris.csv --target Species --output iris.json
       ported fit iris.rds --like ImbTreeEntropy -c Renyi -p alpha=2 --set cp=0.01
+      ported fit iris.csv --like ImbTreeEntropyInter --max-depth 2
       ported fit spectra.mat --like clssr_tree -c fsgt_fisher --cv 10
       ported fit visits.xlsx --cost cost.csv --cv 5 --group patient
     """
@@ -41,9 +42,10 @@ def command(
         raise InputError("--group is for --cv; to leave a column out, use --ignore")
 
     from ported import workflow
+    from ported.cli.prompting import with_answers
     from ported.workflow.saving import model_json
 
-    job = read_job(data, **options)
+    job = with_answers(read_job(data, **options), cv is not None)
     given = job.data, job.learner, job.settings
     folds = None if cv is None else workflow.assign_folds(job.data, cv, seed)
     with progress_bar("Fitting") as report:

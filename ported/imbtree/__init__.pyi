@@ -3,10 +3,13 @@ from .best_split import (
     BestSplitLocal as BestSplitLocal,
     Entropy as Entropy,
 )
-from .expert import InterOffer as InterOffer
-from .interactive import ImbTreeEntropyInter as ImbTreeEntropyInter
+from .interactive import (
+    ImbTreeEntropyInter as ImbTreeEntropyInter,
+    ImbTreeEntropyStep as ImbTreeEntropyStep,
+)
 from .learner import ImbTreeEntropy as ImbTreeEntropy
 from .nodes import TreeNode as TreeNode
+from .questions import InterOffer as InterOffer, InterQuestion as InterQuestion
 from .results import (
     ExtractRules as ExtractRules,
     PredictTree as PredictTree,

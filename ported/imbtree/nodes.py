@@ -81,6 +81,53 @@ class TreeNode(Fitted):
         return None if decisions is None else int(decisions[self.index]) or None
 
     @property
+    def feature(self) -> str | None:
+        """The column that the parent tests; None for the root."""
+        return self.model.columns[self._rule.column[0]].name if self.index else None
+
+    @property
+    def value(self) -> float | str | None:
+        """The parent's threshold, or its left levels as `(a,b)`, for both children."""
+        if not self.index:
+            return None
+        rule = self._rule
+        levels = self.model.columns[rule.column[0]].levels
+        if levels is None:
+            return float(rule.threshold[0])
+        return level_list(levels, rule.level_sides(0)[0])
+
+    @property
+    def _rule(self) -> Rules:
+        return self.model.tree.rules.take(self.model.tree.parent[[self.index]])
+
+    @property
+    def depth(self) -> int:
+        """0 for the root."""
+        return int(self.model.tree.depth[self.index])
+
+    @property
+    def height(self) -> int:
+        """The most nodes on a path from here to a leaf; 1 for a leaf."""
+        return int(self.model.tree.depth[self._below].max()) - self.depth + 1
+
+    @property
+    def leafCount(self) -> int:
+        return int(self.model.tree.is_leaf[self._below].sum())
+
+    @property
+    def _below(self) -> range:
+        return range(self.index, self.model.tree.end[self.index])
+
+    @property
+    def pathString(self) -> str:
+        """The names from the root down to here, joined by slashes."""
+        node, names = self, [self.name]
+        while (parent := node.parent) is not None:
+            node = parent
+            names.append(node.name)
+        return "/".join(reversed(names))
+
+    @property
     def isLeaf(self) -> bool:
         return bool(self.model.tree.is_leaf[self.index])
 
@@ -96,7 +143,7 @@ class TreeNode(Fitted):
 
     def walk(self) -> Iterator[TreeNode]:
         """Yield this node and all below it, in pre-order."""
-        return (TreeNode(self.model, i) for i in range(self.index, self.model.tree.end[self.index]))
+        return (TreeNode(self.model, i) for i in self._below)
 
     def to_model(self) -> Model:
         if self.index:

@@ -1,11 +1,12 @@
-"""`ImbTreeEntropy` as the registry knows it. Every fit imports this, so it is light."""
+"""The package's two learners as the registry knows them. Every fit imports this, so it is light."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ported._base.threads import thread_count
 from ported.learning.learner import Learner
 from ported.learning.parameters import Parameter
+from ported.learning.steps import CHOICES, Question, SteppingLearner
 from ported.learning.training import Training
 from ported.model.model import Model
 
@@ -98,8 +99,48 @@ class ImbTreeLearner(Learner):
         return super().from_options(given)
 
 
-LEARNER = ImbTreeLearner()
+class InteractiveLearner(ImbTreeLearner, SteppingLearner):
+    name = "ImbTreeEntropyInter"
+    help = "The R package's interactive tree: you choose among the best splits."
+    estimator = Learner.estimator
+    parameters = (
+        *ImbTreeLearner.parameters,
+        Parameter(
+            "amb_prob",
+            "number",
+            1,
+            "Ask, unless some split leaves the likeliest class this far ahead on both sides.",
+        ),
+        Parameter("top_split", "integer", 2, "How many splits to offer.", least=2),
+        Parameter("var_lev", "flag", True, "Offer each split on another column."),
+        Parameter("amb_class", "other", None, "Ask only at nodes with much of these classes."),
+        Parameter("amb_class_freq", "other", None, "For each of them, the share that is much."),
+        CHOICES,
+    )
+
+    def fit(self, rows: Training, settings: Mapping[str, Any], hooks: Any = None) -> Model:
+        from ported.imbtree.consultation import consult_to_the_end
+        from ported.imbtree.learner import Fit
+
+        return consult_to_the_end(Fit.of(rows, settings), settings, hooks=hooks)
+
+    def step(
+        self, rows: Training, given: Mapping[str, Any], answers: Sequence[Any] = ()
+    ) -> Question | Model:
+        from ported.imbtree.consultation import consult
+        from ported.imbtree.learner import Fit
+
+        settings = self.settings(given)
+        return consult(Fit.of(rows, settings), settings, answers)
+
+    def text(self, model: Model) -> str:
+        from ported.imbtree.results import tree_table
+
+        return tree_table(model, with_decisions=True).removesuffix("\n")
+
+
+LEARNER, INTERACTIVE = ImbTreeLearner(), InteractiveLearner()
 
 
 def ported_learners() -> list[Learner]:
-    return [LEARNER]
+    return [LEARNER, INTERACTIVE]

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported._base.checks import real_array
 from ported._base.errors import InputError
+from ported._base.plain import plain
 from ported.model import frames
+from ported.model.costs import cost_matrix
 from ported.scores.record import Scores, score_codes
 
 
@@ -28,7 +29,7 @@ def score_labels(
         classes = known + guess.categories[frames.level_codes(guess.categories, known) < 0].tolist()
         if not isinstance(getattr(actual, "dtype", None), pd.CategoricalDtype):
             classes = pd.Categorical(classes).categories
-    classes, codes = frames.plain(classes), []
+    classes, codes = tuple(plain([*classes])), []
     for name, labels in (("actual", truth), ("predicted", guess)):
         places = np.append(frames.level_codes(labels.categories, classes), -1)[labels.codes]
         for row in np.flatnonzero((places < 0) & (labels.codes >= 0)):
@@ -39,9 +40,7 @@ def score_labels(
         for code in np.flatnonzero(columns < 0):
             raise InputError(f"probabilities has no column for the class {classes[code]!r}")
         probabilities = probabilities.iloc[:, columns]
-    if isinstance(cost, pd.DataFrame):
-        cost = frames.cost_matrix(cost, classes)
-    prices = None if cost is None else real_array(cost, "cost")
+    prices = None if cost is None else cost_matrix(cost, classes)
     return score_codes(classes, codes[0], codes[1], probabilities, prices)
 
 
