@@ -194,12 +194,10 @@ def _published(name: str, parameters: Mapping[str, Any]) -> Any:
 
 
 def _offer(split: Splits) -> Offer:
-    rules = split.rules
-    cut = (
-        (None, rules.level_sides(0)[0]) if rules.level_count[0] else (rules.threshold.item(), None)
-    )
-    missing_left = bool(rules.missing[0] == LEFT)
-    return Offer(int(rules.column[0]), *cut, float(split.score[0]), missing_left, split)
+    rules, score = split.rules, float(split.score[0])
+    levels = rules.level_sides(0)[0] if rules.level_count[0] else None
+    threshold = rules.threshold.item() if levels is None else None
+    return Offer(rules.column.item(), threshold, levels, score, rules.missing.item() == LEFT, split)
 
 
 def _is_unchanged(offer: Offer) -> bool:
