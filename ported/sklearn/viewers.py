@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csc_matrix
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.tree._tree import NODE_DTYPE, TREE_UNDEFINED, Tree
+from sklearn.tree._tree import NODE_DTYPE, TREE_UNDEFINED
 
 from ported._base.checks import Array, real_array
 from ported._base.errors import InputError
 from ported.model.arrays import LEFT
-from ported.model.frames import matrix_for
+from ported.model.frames import level_codes, matrix_for
 from ported.model.model import Model, as_model, shannon_bits
 from ported.model.routing import find_leaves
 
@@ -26,7 +27,10 @@ def to_sklearn(fitted: Any, X: Any) -> DecisionTreeClassifier:
     """
     model = as_model(fitted)
     tree, rules = model.tree, model.tree.rules
-    _refuse_unfaithful(model)
+    classes = np.arange(len(model.classes))
+    if model.estimator_classes and set(model.estimator_classes) == set(model.classes):
+        classes = level_codes(model.estimator_classes, model.classes)
+    _refuse_unfaithful(model, classes)
     by_name = hasattr(X, "columns") and not model.by_position
     values = matrix_for(model, X, "X") if by_name else real_array(X, "X")
     if values.ndim != 2 or values.shape[1] != len(model.columns):
@@ -41,15 +45,20 @@ def to_sklearn(fitted: Any, X: Any) -> DecisionTreeClassifier:
     nodes["n_node_samples"], nodes["weighted_n_node_samples"] = tree.count, tree.masses.sum(axis=1)
     nodes["missing_go_to_left"] = rules.missing == LEFT
 
+    if "split_kind" in NODE_DTYPE.names:  # From scikit-learn 1.10: -1 for a leaf, 0 for a number.
+        nodes["split_kind"] = np.where(tree.is_leaf, -1, 0)
+
+    # The private attributes change between versions, so scikit-learn makes them, on no data.
+    blank = csc_matrix((2 * len(classes), len(model.columns)))
+    result = DecisionTreeClassifier().fit(blank, classes.repeat(2))
+    tree_type, arguments, _ = result.tree_.__reduce__()
+    result.tree_ = tree_type(*arguments)  # Only an empty tree makes room for a state.
     criterion = "entropy" if model.impurity is None else model.settings.get("criterion")
-    result = DecisionTreeClassifier(criterion=_NAMES.get(str(criterion), "impurity"))
-    result.classes_, result.n_classes_ = np.array(model.classes), len(model.classes)
-    result.n_outputs_, result.n_features_in_ = 1, len(model.columns)
-    result.max_features_ = len(model.columns)
+    result.criterion = _NAMES.get(str(criterion), "impurity")
+    result.classes_ = np.array(model.classes)[classes]
     if not model.by_position:
         result.feature_names_in_ = np.array([column.name for column in model.columns], object)
-    result.tree_ = Tree(len(model.columns), np.array([len(model.classes)], np.intp), 1)
-    shares = np.ascontiguousarray(model.probabilities[:, None, :])
+    shares = np.ascontiguousarray(model.probabilities[:, None, classes])
     state = {
         "max_depth": tree.depth.max(),
         "node_count": len(tree),
@@ -60,14 +69,15 @@ def to_sklearn(fitted: Any, X: Any) -> DecisionTreeClassifier:
     return result
 
 
-def _refuse_unfaithful(model: Model) -> None:
+def _refuse_unfaithful(model: Model, classes: Array) -> None:
     if named := [column.name for column in model.columns if column.levels is not None]:
         raise InputError(
             f"scikit-learn's trees have no categorical columns, and {named[0]!r} is one"
         )
     if model.probabilities.shape[1] != len(model.classes):
         raise InputError("the tree has a class without a label")
-    if (model.labels != model.probabilities.argmax(axis=1))[model.tree.is_leaf].any():
+    likeliest = classes[model.probabilities[:, classes].argmax(axis=1)]
+    if (model.labels != likeliest)[model.tree.is_leaf].any():
         raise InputError(
             "scikit-learn's trees predict the most probable class; this tree's costs choose another"
         )

@@ -49,3 +49,13 @@ def test_thresholds_on_data_values_survive_float32(iris):
 def test_an_unfaithful_conversion_is_refused(X, settings, reason):
     with pytest.raises(InputError, match=reason):
         to_sklearn(TreeClassifier(**settings).fit(X, [0, 1, 1]), X)
+
+
+def test_an_ordered_target_keeps_the_estimators_classes(iris):
+    X = iris.iloc[:, :4]
+    y = iris.Species.cat.reorder_categories(["virginica", "setosa", "versicolor"], ordered=True)
+    tree = TreeClassifier(max_depth=1).fit(X, y)  # One leaf is a tie.
+    converted = to_sklearn(tree, X)
+    assert converted.predict(X).tolist() == tree.predict(X).tolist()
+    assert converted.predict_proba(X).tolist() == tree.predict_proba(X).tolist()
+    assert converted.predict(X[-1:]).tolist() == ["versicolor"]
