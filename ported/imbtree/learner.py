@@ -11,6 +11,7 @@ import pandas as pd
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported.criteria.context import side_columns
 from ported.imbtree.best_split import root_measure
 from ported.imbtree.nodes import TreeNode
 from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, r_rows, score_of
@@ -44,6 +45,7 @@ def ImbTreeEntropy(
     cf: float = 0.25,
     *,
     hooks: Any = None,
+    side: Any = None,
 ) -> TreeNode:
     """Fit a tree for the factor `data[Y_name]` on the columns `X_names`, and return its root.
 
@@ -59,9 +61,10 @@ def ImbTreeEntropy(
     overfit: "none"; "leafcut" joins leaves of one class; "avoid" never makes them; "prune" is
         pessimistic pruning at the confidence `cf`.
     hooks: tree-builder hooks for this fit alone.
+    side: a table of further columns, for a criterion that asks for them.
     """
     given = {name: value for name, value in locals().items() if name in LEARNER.defaults}
-    return TreeNode(Fit.read(Y_name, X_names, data, weights, given).model(hooks))
+    return TreeNode(Fit.read(Y_name, X_names, data, weights, given, side).model(hooks))
 
 
 @dataclass(frozen=True)
@@ -75,13 +78,22 @@ class Fit:
     """The root is split whatever the limits say, there is no tuning, and `prune` is lopsided."""
 
     @staticmethod
-    def read(Y_name: Any, X_names: Any, data: Any, weights: Any, given: Mapping[str, Any]) -> Fit:
+    def read(
+        Y_name: Any,
+        X_names: Any,
+        data: Any,
+        weights: Any,
+        given: Mapping[str, Any],
+        side: Any = None,
+    ) -> Fit:
         """Check R's arguments. `given` are the learner's settings."""
         attributes, target = named_columns(data, Y_name, X_names)
         for name in data.columns:
             if name not in attributes.columns and np.any(data[name].isna()):
                 raise InputError(f"column {name!r} of data has a missing value")
-        return Fit.of(r_rows(attributes, target, weights), LEARNER.settings(given))
+        rows = r_rows(attributes, target, weights)
+        rows = replace(rows, side=side_columns(side, len(data)) or {})
+        return Fit.of(rows, LEARNER.settings(given))
 
     @staticmethod
     def of(rows: Training, settings: Mapping[str, Any]) -> Fit:
@@ -98,7 +110,10 @@ class Fit:
 
     def model(self, hooks: Any = None) -> Model:
         """Grow and finish the tree."""
-        return self.finish(self.grow(RatioSplitter(self.problem), self.root_notes(), hooks), hooks)
+        splitter = RatioSplitter(self.problem)
+        # Made once, so that the same objects grow and prune.
+        hooks = Hooks(hooks, context=self.problem.rows.context(), adopt=splitter.adopt)
+        return self.finish(self.grow(splitter, self.root_notes(), hooks), hooks)
 
     def root_notes(self) -> Array:
         """Return the root's measure and error."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -86,7 +86,7 @@ class Problem:
         return Problem(
             rows,
             Sample(X, rows.target.codes, len(classes), weights, factors),
-            score,
+            score.within(rows.context(cost)),
             float(settings["min_obs"]),
             float(settings["cp"]),
             cost,
@@ -100,6 +100,11 @@ class Problem:
         """Check the arguments of `BestSplit*`, which allow `min_obs` 0."""
         least = {"min_obs": number(min_obs, "min_obs", least=0)}
         return Problem.of(rows, score, LEARNER.settings(given) | least)
+
+    def take(self, rows: Array) -> Problem:
+        """Return the problem of these rows alone."""
+        score = replace(self.score, context=self.score.context.take(rows))
+        return replace(self, sample=self.sample.take(rows), score=score)
 
     @property
     def columns(self) -> tuple[Column, ...]:

@@ -12,9 +12,11 @@ from ported._base.errors import InputError, unknown_name
 from ported.learner.pruners import Risk, decrease
 from ported.model.arrays import Tree
 from ported.model.columns import Column
+from ported.tree.frontier import Frontier
+from ported.tree.growth import HandDown
 from ported.tree.hooks import Proposals
 
-ROOT_NOTES = np.array((0, 1, np.inf), [("low", float), ("high", float), ("priority", float)])
+_ROOT_NOTES = np.array((0, 1, np.inf), [("low", float), ("high", float), ("priority", float)])
 """The bounds on a node's share of the negative class, and the least gain on the way to it."""
 
 
@@ -49,7 +51,7 @@ class Monotonic:
                 raise InputError(f"monotonic_cst constrains {column.name!r}, which has no order")
         if len(classes) < 2 or not signs.any():
             return None
-        return Monotonic(signs, classes.index(min(classes)))
+        return Monotonic(signs.astype(np.int64), classes.index(min(classes)))
 
     def admits(self, notes: Array, column: Array, left: Array, right: Array) -> Array:
         """Tell which cuts, of nodes with these notes, keep the constraints."""
@@ -95,8 +97,9 @@ class LeafBudget:
         notes["priority"] = priority[:, None]
         self._best = np.sort(np.concatenate([self._best, priority]))[-self._splits :]
 
-    def may_split(self, notes: Array) -> Array:
-        return notes["priority"] >= (self._best[0] if len(self._best) == self._splits else -np.inf)
+    def may_split(self, nodes: Frontier) -> Array:
+        bar = self._best[0] if len(self._best) == self._splits else -np.inf
+        return (nodes.notes["priority"] >= bar) & (nodes.depth < self._splits)
 
     def ported_prune(self, tree: Tree) -> Array:
         gain = decrease(self._risk, tree.masses, tree.masses[tree.left], tree.masses[tree.right])
@@ -108,3 +111,16 @@ class LeafBudget:
                 if not tree.is_leaf[child]:
                     heappush(waiting, (-gain[child], child))
         return collapse
+
+
+def inheritance(*given: Monotonic | LeafBudget | None) -> tuple[Array | None, HandDown | None]:
+    """Return the root's notes and what hands them down, if any constraint is in use."""
+    constraints = [each for each in given if each is not None]
+
+    def hand_down(nodes: Proposals) -> Array:
+        notes = nodes.notes[:, None].repeat(2, axis=1)
+        for constraint in constraints if len(notes) else ():
+            constraint.hand_down(nodes, notes)
+        return notes
+
+    return (_ROOT_NOTES, hand_down) if constraints else (None, None)

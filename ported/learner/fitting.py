@@ -1,5 +1,6 @@
 """Fitting a tree without quirks."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,13 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.plain import plain
 from ported._base.threads import thread_count
+from ported.criteria.context import Context
 from ported.criteria.forms import ShannonForm
 from ported.criteria.shapes import Criterion, Impurity, RowTest
 from ported.learner import pruners
+from ported.learner.constraints import LeafBudget, Monotonic, inheritance
 from ported.learner.settings import Settings
+from ported.learning.growing import weighed_sample
 from ported.learning.rare_levels import rows_of_rare_levels
 from ported.learning.training import Training
 from ported.model.model import Model, shannon_bits
@@ -28,65 +32,90 @@ def fit_model(kind: str, rows: Training, settings: Settings, user_hooks: Any = N
     classes = rows.target.present_classes()
     rows = rows.with_classes(classes if rows.target.order != "declared" else sorted(classes))
     classes, columns = list(rows.target.classes), rows.columns
+    # An array of costs, and a tie between classes, follow the order of an estimator's classes_.
+    listed = np.arange(len(classes))
+    if rows.target.order == "ordinal":
+        listed = np.array(classes, object).argsort()
+    listed_cost = settings.cost_matrix([classes[j] for j in listed])
+    cost = None if listed_cost is None else listed_cost[np.ix_(*[listed.argsort()] * 2)]
+
     criterion: Any = settings.bound_criterion()
-    sample = _sample(settings, rows, criterion)
-    depth, cost = settings.depth_limit(), settings.cost_matrix(classes)
-    leaf_rows, split_rows = settings.row_limits(len(sample.X))
+    sample, context = _sample(settings, rows, criterion, cost)
+    criterion = criterion.within(context)
+    depth, (leaf_rows, split_rows) = (
+        settings.depth_limit(),
+        settings.row_limits(len(rows.target.codes)),
+    )
     choose_columns = _column_choice(settings, len(columns))
-    total_mass = len(sample.X) if sample.weights is None else sample.weights.sum()
+    total_mass = len(sample.classes) if sample.weights is None else sample.weights.sum()
     leaf_mass = float(settings.min_weight_fraction_leaf * total_mass)
 
     def risk(masses: Array) -> Array:
         mass = masses.sum(axis=1)
         return _impurity(criterion, masses / mass[:, None]) * (mass / total_mass)
 
+    monotonic = Monotonic.read(settings.monotonic_cst, columns, classes)
+    budget = settings.max_leaf_nodes and LeafBudget(risk, settings.max_leaf_nodes)
+
     def may_split(nodes: Frontier) -> Array:
-        return is_mixed(nodes.masses) & (
+        wanted = is_mixed(nodes.masses) & (
             nodes.count >= (split_rows if nodes.depth < depth else np.inf)
         )
+        return wanted & budget.may_split(nodes) if budget else wanted
 
-    own_hooks: list[object] = []
-    if least := settings.min_impurity_decrease:
-        own_hooks.append(pruners.LeastDecrease(risk, least))
-    if alpha := settings.ccp_alpha:
-        own_hooks.append(pruners.CostComplexity(risk, alpha))
-    if level := settings.pruning_confidence():
-        is_chi2 = settings.pruning == "chi2"
-        own_hooks.append(pruners.ChiSquare(level) if is_chi2 else pruners.Pessimistic(level, cost))
     splitter: RowSplitter | ScoreSplitter
     if isinstance(criterion, RowTest):
-        own_hooks.append(pruners.LeafSize(leaf_rows, leaf_mass))
         splitter = RowSplitter(sample, criterion, choose_columns)
     else:
-        splitter = ScoreSplitter(
-            sample, criterion, leaf_rows, choose_columns or all_columns, leaf_mass
-        )
+        limits = leaf_rows, choose_columns or all_columns, leaf_mass, monotonic
+        splitter = ScoreSplitter(sample, criterion, *limits)
 
-    hooks = Hooks(own_hooks, user_hooks)
-    tree = hooks.prune(grow(sample, splitter, may_split, hooks, thread_count(settings.n_jobs)))
-    probabilities = tree.masses / tree.masses.sum(axis=1)[:, None]
+    theirs = Hooks(user_hooks)
+    vetoes: list[object] = []
+    if isinstance(criterion, RowTest) or theirs.chooses:  # Their cuts know of no limits.
+        vetoes = [pruners.LeafSize(leaf_rows, leaf_mass), monotonic]
+    hooks = Hooks(vetoes, budget, _pruners(settings, risk, cost), theirs, context=context)
+    notes = inheritance(monotonic, budget)
+    tree = grow(sample, splitter, may_split, hooks, thread_count(settings.n_jobs), *notes)
+    tree = hooks.prune(tree)
+
+    shares = tree.masses / tree.masses.sum(axis=1)[:, None]
+    probabilities = monotonic.probabilities(tree) if monotonic else shares
     return rows.model(
         kind,
         tree,
         probabilities=probabilities,
-        labels=pruners.cheapest_classes(tree.masses, cost),
-        settings=_saved_settings(settings, criterion, cost),
-        impurity=_impurity(criterion, probabilities),
+        labels=listed[pruners.cheapest_classes(probabilities[:, listed], listed_cost)],
+        settings=_saved_settings(settings, criterion, listed_cost, monotonic),
+        impurity=_impurity(criterion, shares),
         midpoints=True,
     )
 
 
-def _sample(settings: Settings, rows: Training, criterion: Criterion) -> Sample:
-    codes, classes = rows.target.codes, rows.target.classes
-    weights = settings.row_weights(rows.weights, codes, classes)
-    X = _without_rare_levels(rows, weights)
-    sample = Sample(X, codes, len(classes), weights, rows.unordered_columns())
-    if weights is not None and not weights.all():
-        sample = sample.take(weights.nonzero()[0])
-    if isinstance(criterion, RowTest):  # A test adds up rows in order, so give it a canonical one.
-        lines = np.ascontiguousarray(np.column_stack([sample.X, sample.classes]))
-        sample = sample.take(lines.view(f"V{lines.strides[0]}").ravel().argsort())
-    return sample
+def _pruners(settings: Settings, risk: pruners.Risk, cost: Array | None) -> list[object]:
+    hooks: list[object] = []
+    if least := settings.min_impurity_decrease:
+        hooks.append(pruners.LeastDecrease(risk, least))
+    if alpha := settings.ccp_alpha:
+        hooks.append(pruners.CostComplexity(risk, alpha))
+    if level := settings.pruning_confidence():
+        is_chi2 = settings.pruning == "chi2"
+        hooks.append(pruners.ChiSquare(level) if is_chi2 else pruners.Pessimistic(level, cost))
+    return hooks
+
+
+def _sample(
+    settings: Settings, rows: Training, criterion: Criterion, cost: Array | None
+) -> tuple[Sample, Context]:
+    weights = settings.row_weights(rows.weights, rows.target.codes, rows.target.classes)
+    rows = replace(rows, X=_without_rare_levels(rows, weights), weights=weights)
+    sample, context = weighed_sample(rows, rows.context(cost))
+    if not isinstance(criterion, RowTest):
+        return sample, context
+    # A test adds up rows in order, so give it a canonical one.
+    lines = np.ascontiguousarray(np.column_stack([sample.X, sample.classes]))
+    order = lines.view(f"V{lines.strides[0]}").ravel().argsort()
+    return sample.take(order), context.take(order)
 
 
 def _without_rare_levels(rows: Training, weights: Array | None) -> Array:
@@ -114,7 +143,9 @@ def _impurity(criterion: Criterion, p: Array) -> Array:
     return shannon_bits(p)
 
 
-def _saved_settings(settings: Settings, criterion: Criterion, cost: Array | None) -> dict[str, Any]:
+def _saved_settings(
+    settings: Settings, criterion: Criterion, cost: Array | None, monotonic: Monotonic | None
+) -> dict[str, Any]:
     given = {name: plain(value) for name, value in vars(settings).items() if name != "cost"}
     return {
         name: value for name, value in given.items() if isinstance(value, str | int | float)
@@ -122,4 +153,5 @@ def _saved_settings(settings: Settings, criterion: Criterion, cost: Array | None
         "criterion": settings.criterion if isinstance(settings.criterion, str) else criterion.name,
         "criterion_params": criterion.plain_arguments() or None,
         "cost": plain(cost),
+        "monotonic_cst": monotonic and monotonic.signs.tolist(),
     }

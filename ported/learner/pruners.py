@@ -23,9 +23,8 @@ def decrease(risk: Risk, masses: Array, left: Array, right: Array) -> Array:
     return risk(masses) - (risk(left) + risk(right))
 
 
-def cheapest_classes(masses: Array, cost: Array | None) -> Array:
-    """Return the class of least expected cost for each row of masses; the first, if tied."""
-    p = masses / masses.sum(axis=1, keepdims=True)
+def cheapest_classes(p: Array, cost: Array | None) -> Array:
+    """Return the class of least expected cost for each row of probabilities; the first, if tied."""
     if cost is None:
         return p.argmax(axis=1)
     expected = p @ cost
@@ -82,7 +81,8 @@ class Pessimistic:
         class_count, nodes = tree.masses.shape[1], np.arange(len(tree))
         wrong = 1 - np.eye(class_count)
         cost = wrong if self.cost is None else self.cost
-        labels, mass = cheapest_classes(tree.masses, self.cost), tree.masses.sum(axis=1)
+        mass = tree.masses.sum(axis=1)
+        labels = cheapest_classes(tree.masses / mass[:, None], self.cost)
         rate = np.clip(1 - tree.masses[nodes, labels] / mass, 0, 1)
         others = tree.masses[0][:, None] * wrong
         price = (others * cost).sum(axis=0) / np.maximum(others.sum(axis=0), np.finfo(float).tiny)

@@ -53,6 +53,13 @@ class PlainLearner(Learner):
             "Columns to draw per node: a count, a share, sqrt or log2.",
         ),
         Parameter("random_state", "other", 0, "The seed for max_features."),
+        Parameter("max_leaf_nodes", "integer", None, "The most leaves, grown best first.", least=2),
+        Parameter(
+            "monotonic_cst",
+            "other",
+            None,
+            "For each column 1, -1 or 0: how the second of two classes must go with it.",
+        ),
         Parameter("class_weight", "other", None, "balanced, or a weight for each class."),
         Parameter("cost", "cost", None, "Each leaf predicts its cheapest class.", option="cost"),
         Parameter(

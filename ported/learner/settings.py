@@ -29,6 +29,8 @@ class Settings:
     min_impurity_decrease: Any
     max_features: Any
     random_state: Any
+    max_leaf_nodes: Any
+    monotonic_cst: Any
     class_weight: Any
     cost: Any
     ccp_alpha: Any
@@ -86,31 +88,32 @@ class Settings:
 
     def row_weights(self, sample_weight: Any, codes: Array, classes: Sequence[Any]) -> Array | None:
         """Return each row's weight times its class's, or None if all are 1."""
-        weights = None if sample_weight is None else _weights(sample_weight, "sample_weight")
+        weights = None if sample_weight is None else checked_weights(sample_weight, "sample_weight")
         if weights is not None and weights.shape not in ((), codes.shape):
             raise InputError(f"sample_weight has shape {weights.shape}, for {len(codes)} rows")
         if weights is not None:
             weights = np.broadcast_to(weights, codes.shape)
         if self.class_weight is not None:
-            scale = self._class_weights(np.bincount(codes, weights, len(classes)), classes)
+            scale = self._class_weights(np.bincount(codes), classes)
             weights = scale[codes] if weights is None else scale[codes] * weights
         if weights is not None and not 0 < weights.sum() < 1e300:
             raise InputError("the weights must not be all zero, and their sum must be below 1e300")
         return None if weights is None or (weights == 1).all() else weights
 
-    def _class_weights(self, masses: Array, classes: Sequence[Any]) -> Array:
+    def _class_weights(self, counts: Array, classes: Sequence[Any]) -> Array:
         given = self.class_weight
         if isinstance(given, Mapping):
             # As in scikit-learn, a fold may lack a class; but a misspelt one is an error.
             unknown = [label for label in given if label not in classes]
             if unknown and not all(label in given for label in classes):
                 raise InputError(f"class_weight names {unknown[0]!r}, which is no class")
-            return _weights([given.get(label, 1) for label in classes], "class_weight")
+            return checked_weights([given.get(label, 1) for label in classes], "class_weight")
         one_of(given, "class_weight", ("balanced",))
-        return masses.sum() / (max(1, np.count_nonzero(masses)) * np.where(masses > 0, masses, 1))
+        return counts.sum() / (len(counts) * counts)
 
 
-def _weights(given: Any, name: str) -> Array:
+def checked_weights(given: Any, name: str) -> Array:
+    """Return weights as doubles."""
     weights = real_array(given, name)
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise InputError(f"{name} must be finite, and not negative")

@@ -5,6 +5,7 @@ from typing import Any
 
 from ported._base.checks import Array
 from ported._base.threads import thread_count
+from ported.criteria.context import Context
 from ported.criteria.shapes import RowTest, as_criterion
 from ported.learning.training import Training
 from ported.model.arrays import Tree
@@ -23,17 +24,23 @@ def grow_tree(
 
     `criterion` is a name, a function or a criterion, and `hooks` are tree-builder hooks.
     """
-    bound: Any = as_criterion(criterion).bind()
-    target, deepest = rows.target, math.inf if max_depth is None else max_depth
-    sample = Sample(
-        rows.X, target.codes, len(target.classes), rows.weights, rows.unordered_columns()
-    )
-    if rows.weights is not None and not rows.weights.all():
-        sample = sample.take(rows.weights.nonzero()[0])
+    sample, context = weighed_sample(rows, rows.context())
+    bound: Any = as_criterion(criterion).bind().within(context)
+    deepest = math.inf if max_depth is None else max_depth
     splitter = (RowSplitter if isinstance(bound, RowTest) else ScoreSplitter)(sample, bound)
 
     def may_split(nodes: Frontier) -> Array:
         return is_mixed(nodes.masses) & (nodes.depth < deepest)
 
-    steering = Hooks(*(hooks if isinstance(hooks, list | tuple) else [hooks]))
+    steering = Hooks(hooks, context=context)
     return steering.prune(grow(sample, splitter, may_split, steering, thread_count(None)))
+
+
+def weighed_sample(rows: Training, context: Context) -> tuple[Sample, Context]:
+    """Return the rows for the engine, and their context, without those of no weight."""
+    codes, class_count = rows.target.codes, len(rows.target.classes)
+    sample = Sample(rows.X, codes, class_count, rows.weights, rows.unordered_columns())
+    if sample.weights is None or sample.weights.all():
+        return sample, context
+    kept = sample.weights.nonzero()[0]
+    return sample.take(kept), context.take(kept)

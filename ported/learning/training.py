@@ -9,9 +9,12 @@ from typing import Any, Literal
 import numpy as np
 
 from ported._base.checks import Array
+from ported.criteria.context import Context
 from ported.model.arrays import LEFT, RIGHT, STOP, Tree
 from ported.model.columns import Column
 from ported.model.model import Model
+
+_TIE = 1 + 1e-12  # Sums of weights that are equal on paper can differ in their last bits.
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,8 @@ class Training:
     """Columns that the user asked for by name, which are used whatever they look like."""
     side: Mapping[str, Array] = field(default_factory=dict)
     """Columns that are no features, for criteria that ask for them."""
+    row_numbers: Array | None = None
+    """The caller's number of each row, if an estimator left rows out or repeated them."""
 
     def take(self, rows: Array) -> Training:
         """Return these rows alone. The classes and the levels stay the same."""
@@ -66,7 +71,13 @@ class Training:
             target=replace(self.target, codes=self.target.codes[rows]),
             weights=None if self.weights is None else np.asarray(self.weights)[rows],
             side={name: values[rows] for name, values in self.side.items()},
+            row_numbers=None if self.row_numbers is None else self.row_numbers[rows],
         )
+
+    def context(self, cost: Array | None = None) -> Context:
+        """Return what criteria and hooks may ask for."""
+        names = tuple([column.name for column in self.columns])
+        return Context(self.target.classes, names, cost, self.side or None, self.row_numbers)
 
     def with_classes(self, classes: Sequence[Any]) -> Training:
         """Return the rows with their classes numbered in this order."""
@@ -87,7 +98,7 @@ class Training:
         if fields.get("on_missing", "routed") == "routed":
             missing = tree.rules.missing.copy()
             undecided = ((missing == STOP) & ~tree.is_leaf).nonzero()[0]
-            left_is_heavier = mass[undecided + 1] > mass[tree.right[undecided]]
+            left_is_heavier = mass[undecided + 1] > mass[tree.right[undecided]] * _TIE
             missing[undecided] = np.where(left_is_heavier, LEFT, RIGHT)
             tree = replace(tree, rules=replace(tree.rules, missing=missing))
         if "probabilities" not in fields:

@@ -16,14 +16,10 @@ def cost_matrix(cost: Any, classes: Sequence[Any]) -> Array:
 
     `cost` is a data frame or a dict of dicts, labelled by class, or an array in that order.
     """
-    if isinstance(cost, Mapping) and all(isinstance(row, Mapping) for row in cost.values()):
-        import pandas as pd
-
-        cost = pd.DataFrame.from_dict(dict(cost), orient="index")
-    if hasattr(cost, "iloc") and cost.ndim == 2:
-        rows, columns = (_places(cost, axis, classes) for axis in (0, 1))
+    if (frame := labelled_cost(cost)) is not None:
+        rows, columns = (_places(frame, axis, classes) for axis in (0, 1))
         try:
-            cost = cost.iloc[rows, columns].to_numpy(np.float64)
+            cost = frame.iloc[rows, columns].to_numpy(np.float64)
         except (TypeError, ValueError):
             raise InputError("cost must hold numbers") from None
     values = real_array(cost, "cost")
@@ -33,6 +29,15 @@ def cost_matrix(cost: Any, classes: Sequence[Any]) -> Array:
         where = f"row {classes[row]!r}, column {classes[column]!r}"
         raise InputError(f"cost is negative, missing or infinite in {where}")
     return values
+
+
+def labelled_cost(cost: Any) -> Any:
+    """Return costs that are labelled by class as a data frame, and None for any others."""
+    if isinstance(cost, Mapping) and all(isinstance(row, Mapping) for row in cost.values()):
+        import pandas as pd
+
+        return pd.DataFrame.from_dict(dict(cost), orient="index")
+    return cost if hasattr(cost, "iloc") and cost.ndim == 2 else None
 
 
 def _places(cost: Any, axis: int, classes: Sequence[Any]) -> Array:

@@ -23,8 +23,10 @@ class TreeClassifier(TreeEstimator):
     criterion_params : dict or sequence, default=None
         The criterion's parameters, such as `{"alpha": 2}`.
     max_depth, min_samples_leaf, min_samples_split, min_weight_fraction_leaf,
-    min_impurity_decrease, max_features, random_state, class_weight, ccp_alpha
+    min_impurity_decrease, max_features, random_state, max_leaf_nodes, class_weight, ccp_alpha
         As in `sklearn.tree.DecisionTreeClassifier`. Only `max_features` uses `random_state`.
+    monotonic_cst : array or dict, default=None
+        As there: 1, -1 or 0 for each column, for two classes. A dict gives them by column name.
     cost : DataFrame, dict of dicts or array, default=None
         The cost of each error; rows are the true classes. An array is in the order of `classes_`.
         Each leaf predicts the class of least expected cost. Splits and probabilities are unchanged.
@@ -59,6 +61,8 @@ class TreeClassifier(TreeEstimator):
         min_impurity_decrease: float = 0.0,
         max_features: float | str | None = None,
         random_state: Any = None,
+        max_leaf_nodes: int | None = None,
+        monotonic_cst: Any = None,
         class_weight: Any = None,
         cost: Any = None,
         ccp_alpha: float = 0.0,
@@ -76,6 +80,8 @@ class TreeClassifier(TreeEstimator):
         self.min_impurity_decrease = min_impurity_decrease
         self.max_features = max_features
         self.random_state = random_state
+        self.max_leaf_nodes = max_leaf_nodes
+        self.monotonic_cst = monotonic_cst
         self.class_weight = class_weight
         self.cost = cost
         self.ccp_alpha = ccp_alpha
@@ -94,10 +100,13 @@ class TreeClassifier(TreeEstimator):
             places, nodes = places[nodes > 0] - 1, tree.parent[nodes[nodes > 0]]
         return csr_matrix((np.ones_like(visited), visited, bounds), (len(bounds) - 1, len(tree)))
 
-    def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
+    def cost_complexity_pruning_path(
+        self, X: Any, y: Any, sample_weight: Any = None, side: Any = None
+    ) -> Bunch:
         """Return `ccp_alphas`, at which the pruned tree changes, and its leaves' `impurities`."""
         unpruned = clone(self).set_params(ccp_alpha=0.0, pruning=None)
-        model = unpruned.fit(X, y, sample_weight).model_
+        unpruned._is_clone = self._is_clone
+        model = unpruned.fit(X, y, sample_weight, side).model_
         mass = model.tree.masses.sum(axis=1)
         alphas, impurities = weakest_links(model.tree, model.impurity * (mass / mass[0]))
         return Bunch(ccp_alphas=alphas, impurities=impurities)

@@ -12,11 +12,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported.criteria.context import side_columns
 from ported.learning.learner import DEFAULT_LEARNER, Learner, find_learner, learner_of
 from ported.learning.training import Training
 from ported.model.model import Model
 from ported.model.prediction import Prediction
 from ported.sklearn.inputs import prediction_matrix, training_rows
+from ported.sklearn.recoding import for_recoded_classes
 
 
 class TreeEstimator(ClassifierMixin, BaseEstimator):
@@ -24,21 +26,36 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
 
     learner: Any
     hooks: Any
+    _is_clone = False
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit the tree. If that fails, the estimator stays as it was."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, side: Any = None) -> Self:
+        """Fit the tree. If that fails, the estimator stays as it was.
+
+        `side` is a table of further columns, for a criterion that asks for them.
+        """
         before = vars(self).copy()
         try:
-            learner = find_learner(self.learner)
-            rows, classes = self.training_rows(X, y, sample_weight)
-            return self.adopt(learner.train(rows, self.learner_settings(), self.hooks), classes)
+            learner, settings = find_learner(self.learner), self.learner_settings()
+            rows, classes = self.training_rows(X, y, sample_weight, side)
+            if self._is_clone:
+                settings = for_recoded_classes(settings, y, classes.tolist())
+            return self.adopt(learner.train(self.learner_rows(rows), settings, self.hooks), classes)
         except BaseException:
             self.__dict__ = before
             raise
 
-    def training_rows(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Training, Array]:
+    def training_rows(
+        self, X: Any, y: Any, sample_weight: Any = None, side: Any = None
+    ) -> tuple[Training, Array]:
         """Return the rows for the learner, and the sorted classes. Notes the columns' names."""
-        return training_rows(self, find_learner(self.learner), X, y, sample_weight)
+        rows, classes = training_rows(self, find_learner(self.learner), X, y, sample_weight)
+        if side is not None:
+            rows = replace(rows, side=side_columns(side, len(rows.target.codes)) or {})
+        return rows, classes
+
+    def learner_rows(self, rows: Training) -> Training:
+        """Return these training rows, or a fold of them, as the learner takes them."""
+        return rows
 
     def learner_settings(self) -> dict[str, Any]:
         """Return the parameters that go to the learner."""
@@ -114,6 +131,11 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         if model.on_missing == "unclassified" and (labels := found.labels).min() < 0:
             raise InputError(f"row {labels.argmin()} of X has NaN in a feature that its path tests")
         return found
+
+    def __sklearn_clone__(self) -> Self:
+        twin = super().__sklearn_clone__()
+        twin._is_clone = True  # Only a clone can be given classes that scikit-learn recoded.
+        return twin
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")

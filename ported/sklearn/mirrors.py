@@ -5,8 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Self
 
+import numpy as np
+
+from ported._base.errors import InputError
+from ported.learner.settings import checked_weights
 from ported.learning.learner import find_learner
+from ported.learning.training import Training
 from ported.sklearn.estimator import TreeEstimator
+
+_MOST_REPEATS = 1000
 
 
 class _MirrorClassifier(TreeEstimator):
@@ -19,7 +26,7 @@ class _MirrorClassifier(TreeEstimator):
 class ImbTreeClassifier(_MirrorClassifier):
     """`ImbTreeEntropy` as an estimator. The parameters are R's, and `tree_` is the fitted tree.
 
-    `sample_weight` is R's `weights`. Without a categorical `y`, the levels are the sorted classes.
+    Without a categorical `y`, the levels are the sorted classes.
     """
 
     learner = "ImbTreeEntropy"
@@ -50,12 +57,31 @@ class ImbTreeClassifier(_MirrorClassifier):
         self.cf = cf
         self.hooks = hooks
 
+    def learner_rows(self, rows: Training) -> Training:
+        """Turn any weights into what R takes: none below 1, and none at all beside costs."""
+        if rows.weights is None:
+            return rows
+        weights, rows = checked_weights(rows.weights, "sample_weight"), replace(rows, weights=None)
+        if weights.shape != rows.target.codes.shape or not weights.any():
+            raise InputError("sample_weight must have a weight for each row, and not all zero")
+        if self.cost is None:
+            kept = weights.nonzero()[0]
+            rows = replace(rows, weights=weights / min(1, weights[kept].min()))
+        elif (weights % 1).any() or weights.mean() > _MOST_REPEATS:
+            raise InputError(
+                "beside cost, sample_weight repeats rows, so it must be whole numbers "
+                f"with a mean of at most {_MOST_REPEATS:,}"
+            )
+        else:
+            kept = np.arange(len(weights)).repeat(weights.astype(np.int64))
+        return replace(rows.take(kept), row_numbers=kept)
+
 
 class IRootLabClassifier(_MirrorClassifier):
     """`clssr_tree` as an estimator. The parameters are MATLAB's, and `tree_` is the trained tree.
 
-    Two criteria depend on how classes are numbered. Whole numbers from 0 in `y` are taken as
-    IRootLab's `classes`; a categorical `y` gives its levels' order, and other labels are sorted.
+    Two criteria depend on how classes are numbered. It numbers the classes that occur from 0, as
+    `map_rows` does in a fold: by a categorical `y`'s levels, or else in sorted order.
     """
 
     learner = "clssr_tree"
@@ -74,6 +100,6 @@ class IRootLabClassifier(_MirrorClassifier):
         self.chi2threshold = chi2threshold
         self.hooks = hooks
 
-    def fit(self, X: Any, y: Any) -> Self:  # type: ignore[override]
+    def fit(self, X: Any, y: Any, *, side: Any = None) -> Self:  # type: ignore[override]
         """Train the tree that `clssr_tree` gives for these rows. It takes no weights."""
-        return super().fit(X, y)
+        return super().fit(X, y, side=side)

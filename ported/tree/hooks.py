@@ -21,6 +21,7 @@ from ported.tree.frontier import Frontier
 from ported.tree.splits import Splits
 
 _TREE_HOOKS = ("ported_choose_split", "ported_stop_nodes", "ported_progress", "ported_prune")
+_NO_CONTEXT = Context()
 
 
 class Node:
@@ -86,14 +87,15 @@ class Hooks:
     def __init__(
         self,
         *groups: Any,
-        context: Context | None = None,
+        context: Context = _NO_CONTEXT,
         adopt: Callable[[Frontier, Rules], Splits] = _without_notes,
     ) -> None:
         """Each group is None, a hook object, a name, names with parameters, `Hooks`, or a list.
 
-        `adopt` makes the learner's split of a hook's own cut.
+        `adopt` makes the learner's split of a hook's own cut. It and `context` may instead come
+        with a group of `Hooks`.
         """
-        self._context, self._adopt = context or Context(), adopt
+        self._context, self._adopt = context, adopt
         self._implementations: dict[str, list[pluggy.HookImpl]] = {name: [] for name in _TREE_HOOKS}
         self._add(groups)
         self.chooses = bool(self._implementations["ported_choose_split"])
@@ -105,6 +107,8 @@ class Hooks:
             for each in given:
                 self._add(each)
         elif isinstance(given, Hooks):
+            if given._context is not _NO_CONTEXT:
+                self._context, self._adopt = given._context, given._adopt
             for hook, implementations in given._implementations.items():
                 self._implementations[hook] += implementations
         elif isinstance(given, str):

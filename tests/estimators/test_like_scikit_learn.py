@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from sklearn.datasets import make_classification
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.model_selection import GridSearchCV
@@ -14,7 +15,10 @@ from sklearn.utils.estimator_checks import (
     parametrize_with_checks,
 )
 
+from ported import InputError, load, save
 from ported.sklearn import TreeClassifier
+
+VERSION = tuple(map(int, sklearn.__version__.split(".")[:2]))
 
 
 @parametrize_with_checks(
@@ -53,6 +57,10 @@ def parts(leaves):
         {"min_weight_fraction_leaf": 0.03},
         {"min_impurity_decrease": 0.004},
         {"ccp_alpha": 0.005},
+        {"max_leaf_nodes": 2},
+        {"max_leaf_nodes": 25},
+        {"max_leaf_nodes": 40, "min_samples_leaf": 5, "ccp_alpha": 0.004},
+        {"max_leaf_nodes": 9999},
         {"class_weight": {0: 3, 2: 0.5}, "max_depth": 6},
     ],
     ids=str,
@@ -80,6 +88,7 @@ def test_unweighted_trees_have_the_same_nodes_paths_and_importances(criterion, c
     np.testing.assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-12)
 
 
+@pytest.mark.skipif(VERSION < (1, 8), reason="scikit-learn's trees misplace missing values")
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
 def test_missing_values_are_routed_alike(criterion):
     X, y, weights = tie_free(5, 3000)
@@ -97,6 +106,74 @@ def test_the_pruning_path_is_the_same(criterion):
     path = theirs.cost_complexity_pruning_path(X, y, weights)
     np.testing.assert_allclose(ours.ccp_alphas, path.ccp_alphas, atol=1e-12)
     np.testing.assert_allclose(ours.impurities, path.impurities, atol=1e-12)
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize("signs", [[1, 0, -1, 0, 0, 1], [-1] * 6, [0, 1, 0, 0, 0, 0]], ids=str)
+@pytest.mark.parametrize("seed", range(3))
+def test_monotonic_constraints_give_the_same_probabilities(criterion, signs, seed):
+    X, y, weights = tie_free(seed)
+    settings = {"monotonic_cst": signs, "min_samples_leaf": 5, "max_depth": 6}
+    ours = TreeClassifier(criterion, **settings).fit(X, y % 2, weights)
+    theirs = DecisionTreeClassifier(criterion=criterion, random_state=0, **settings)
+    theirs.fit(X, y % 2, weights)
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-12)
+    assert ours.predict(X).tolist() == theirs.predict(X).tolist()
+
+
+@pytest.mark.parametrize("criterion", ["Shannon", "hellinger", "fsgt_fisher"])
+@pytest.mark.parametrize("order", [["no", "yes"], ["yes", "no"]])
+def test_the_positive_class_never_falls_along_a_rising_column(criterion, order, tmp_path):
+    chance = np.random.default_rng(0)
+    X = pd.DataFrame({"x": chance.normal(size=500), "z": chance.normal(size=500)})
+    X["f"] = chance.choice(list("abcd"), 500)
+    y = np.where(X.x + np.sin(5 * X.x) + X.z + chance.normal(size=500) > 0, "yes", "no")
+    X.loc[::9, "x"] = np.nan
+    tree = TreeClassifier(criterion, monotonic_cst={"x": 1}, max_leaf_nodes=60)
+    save(tree.fit(X, pd.Series(pd.Categorical(y, order, True))), tmp_path / "tree.json")
+    loaded = load(tmp_path / "tree.json")
+    rates = [loaded.predict_proba(X.assign(x=x))[:, 1] for x in np.linspace(-3, 3, 60)]
+    assert np.diff(rates, axis=0).min() == 0 < np.diff(rates, axis=0).max()
+    assert loaded.monotonic_cst == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("signs", "y", "cause"),
+    [
+        ([1], "aab", "each of 2 columns"),
+        ([2, 0], "aab", "-1, 0 or 1"),
+        ([1, 0], "abc", "two classes"),
+        ([0, 1], "aab", "'f', which has no order"),
+        ({"X": 1}, "aab", "'X'"),
+    ],
+)
+def test_impossible_monotonic_constraints_are_refused(signs, y, cause):
+    with pytest.raises(InputError, match=cause):
+        TreeClassifier(monotonic_cst=signs).fit(pd.DataFrame({"x": 1, "f": [*"ppq"]}), list(y))
+
+
+def test_balanced_class_weights_count_rows():
+    fitted = TreeClassifier(class_weight="balanced").fit(
+        np.zeros((4, 1)), [0, 0, 1, 1], [1, 1, 9, 9]
+    )
+    assert fitted.predict_proba([[0]]).tolist() == [[0.1, 0.9]]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"min_samples_leaf": 0.05},
+        {"min_samples_split": 0.2},
+        {"class_weight": "balanced", "min_samples_leaf": 20},
+    ],
+    ids=str,
+)
+def test_rows_of_no_weight_count_as_they_do_there(settings):
+    X, y, weights = tie_free(3)
+    weights[::2] = 0
+    ours = TreeClassifier("gini", **settings).fit(X, y, weights)
+    theirs = DecisionTreeClassifier(random_state=0, **settings).fit(X, y, weights)
+    assert parts(ours.apply(X[1::2])) == parts(theirs.apply(X[1::2]))
 
 
 def test_each_alpha_of_the_path_gives_the_tree_that_it_names():
