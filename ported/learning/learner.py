@@ -77,7 +77,8 @@ class Learner:
         """Return a data frame as the rows to learn from. `fields` are those of `Training`."""
         from ported.model.frames import training_matrix
 
-        return Training(*training_matrix(features, self.text_order), target, **fields)
+        typed = training_matrix(features, self.text_order, self.text_order is not None)
+        return Training(*typed, target, **fields)
 
     def train(self, rows: Training, given: Mapping[str, Any], hooks: Any = None) -> Model:
         """Check the settings, and fit. This is the call that everything outside a learner makes."""

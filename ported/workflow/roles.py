@@ -18,7 +18,7 @@ from ported.criteria.context import side_columns
 from ported.learning.learner import Learner
 from ported.learning.training import Target, Training
 from ported.model.columns import Column
-from ported.model.frames import encode, is_numeric
+from ported.model.frames import as_labels, encode, is_numeric
 from ported.workflow.identifiers import why_identifier
 
 _FEW_CLASSES = 20
@@ -101,7 +101,7 @@ def assign_roles(
         if count > 1 and not (name == group and name in (*ignore, *features)):
             raise InputError(f"column {name!r} is named by two options; it can have only one role")
     if labels:
-        table = table.astype(dict.fromkeys(labels, "category"))
+        table = table.assign(**{name: as_labels(table[name]) for name in labels})
     if weights is None and table.attrs.get("weights") not in named:
         named.append(weights := table.attrs.get("weights"))
     annotations = [name for name in table.attrs.get("annotations", ()) if name not in named]
@@ -187,7 +187,7 @@ def _classes(column: pd.Series) -> pd.Series:
         raise InputError(f"the target {column.name!r} holds measurements; a tree needs classes")
     if column.dtype.kind == "f" and ((column % 1 == 0) & (column.abs() < 2**53)).all():
         column = column.astype(np.int64)
-    return column.astype("category")
+    return as_labels(column)
 
 
 def _weights(column: pd.Series) -> pd.Series:
