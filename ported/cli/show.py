@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -86,9 +86,16 @@ def command(
     check_output(output, None if is_rewritten else model)
 
     from ported import views
+    from ported.model.model import Model
     from ported.workflow.saving import load_model
 
     loaded = load_model(model, variable or named)
+    if not isinstance(loaded, Model) and form != "json":
+        if form in ("text", "outline"):
+            return deliver(loaded.text() + "\n", output)
+        if form in ("matlab", "r"):
+            raise InputError("a cascade or bag is not exported: its preprocessing would be lost")
+        loaded = loaded.only_tree()
     if form in _PICTURES:
         deliver(views.tree_picture(loaded, form, max_depth), output)
     elif implied in _PICTURES:
@@ -104,7 +111,7 @@ def model_text(model: Model) -> str:
     return learner_of(model).text(model)
 
 
-def _text(model: Model, form: str, output: str | None) -> str:
+def _text(model: Any, form: str, output: str | None) -> str:
     from ported import views
 
     if form in ("text", "outline"):

@@ -1,13 +1,14 @@
 """Savitzky-Golay differentiation."""
 
-import math
-
 import numpy as np
+from numpy.polynomial import legendre
 
 from ported._base.checks import whole_number
 from ported._base.errors import InputError
 from ported.irootlab.base import block
 from ported.irootlab.data import irdata
+
+_MOST_DEGREE = 50
 
 
 class pre_diff_sg(block):
@@ -22,14 +23,14 @@ class pre_diff_sg(block):
 
     def do_use(self, data: irdata) -> irdata:
         order = whole_number(self.order, "order", 1, 2)
-        porder = whole_number(self.porder, "porder", order)
+        porder = whole_number(self.porder, "porder", order, _MOST_DEGREE)
         ncoeff = whole_number(self.ncoeff, "ncoeff", porder + 1)
         if ncoeff % 2 == 0 or ncoeff > data.nf:
             raise InputError(f"ncoeff must be odd and at most the {data.nf} columns, not {ncoeff}")
         half = ncoeff // 2
         # Importing scipy.signal for these weights would take longer than most scripts.
-        fit = np.linalg.pinv(np.vander(np.linspace(-1, 1, ncoeff), porder + 1, increasing=True))
-        weights = fit[order] * math.factorial(order) / half**order
+        fit = np.linalg.pinv(legendre.legvander(np.linspace(-1, 1, ncoeff), porder))
+        weights = legendre.legval(0, legendre.legder(fit, order, scl=1 / half))
         # All rows as one signal. The runs that span two rows are among the ends that are dropped.
         filtered = np.correlate(data.X.ravel(), weights, "same") if data.no else data.X
         kept = slice(half, data.nf - half)

@@ -5,14 +5,14 @@ from typing import Any
 
 from ported._base.errors import InputError
 from ported.irootlab.adapter import as_block
+from ported.irootlab.base import block
 from ported.irootlab.confusion import estlog_classxclass
 from ported.irootlab.data import data_set, irdata, labels_of
 from ported.irootlab.decision import decider
-from ported.irootlab.settings import Settings
 from ported.irootlab.subsets import repetitions, sgs_crossval
 
 
-class rater(Settings):
+class rater(block):
     """Trains `clssr` on the first bite of each repetition of `sgs`, and tests it on the second.
 
     The estimate passes through `postpr_est` (by default a `decider`) and the test set through

@@ -9,6 +9,8 @@ from ported._base.errors import InputError
 from ported.irootlab.base import block
 from ported.irootlab.data import data_set, irdata, labels_of, places
 
+_MOST_COLUMNS = 10**7
+
 
 def data_select_hierarchy(data: irdata, hierarchy: Any = None) -> irdata:
     """Keep these levels of labels such as "B|T", counted from 1, and merge the equal results."""
@@ -53,10 +55,12 @@ def nearest_columns(data: irdata, wavenumbers: Array) -> Array:
         raise InputError("columns cannot be found by wavenumber, since the data has no fea_x")
     if not np.isfinite(wavenumbers).all():
         raise InputError("wavenumbers must be finite")
-    return np.abs(axis - wavenumbers[:, None]).argmin(axis=1)
+    return np.array([np.abs(axis - each).argmin() for each in wavenumbers], np.int64)
 
 
 def columns_between(ends: Array) -> Array:
     """Return the places from one end to the other, for each two ends."""
+    if np.ptp(ends.reshape(-1, 2), axis=1).sum() > _MOST_COLUMNS:
+        raise InputError(f"the ranges in v cover more than {_MOST_COLUMNS:,} columns")
     ranges = [np.arange(min(pair), max(pair) + 1) for pair in ends.reshape(-1, 2)]
     return np.concatenate([ends[:0], *ranges])

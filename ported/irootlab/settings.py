@@ -1,8 +1,8 @@
 """What every IRootLab object shares: settings that are checked by name, and copying."""
 
 import inspect
+from collections.abc import Container
 from dataclasses import dataclass, field, fields
-from functools import cache
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from ported._base.checks import number
@@ -24,11 +24,11 @@ class Settings:
 
     def __new__(cls, *_: Any, **settings: Any) -> Self:
         for name in settings:
-            _check_name(cls, name)
+            _check_name(cls, name, setting_names(cls))
         return super().__new__(cls)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        _check_name(type(self), name)
+        _check_name(type(self), name, self.__dataclass_fields__)
         super().__setattr__(name, value)
 
     def copy(self, **changes: Any) -> Self:
@@ -56,15 +56,14 @@ class Settings:
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
-@cache
 def setting_names(kind: Any) -> tuple[str, ...]:
     """Return the names of a class's settings."""
     return tuple(each.name for each in fields(kind) if each.init)
 
 
-def _check_name(kind: type[Settings], name: str) -> None:
+def _check_name(kind: type[Settings], name: str, known: Container[str]) -> None:
     # A user's subclass may keep attributes of its own.
-    if name not in kind.__dataclass_fields__ and kind.__module__.startswith("ported."):
+    if name not in known and kind.__module__.startswith("ported."):
         raise unknown_name(f"{kind.__name__} setting", name, setting_names(kind))
 
 
