@@ -7,7 +7,7 @@ from functools import partial
 
 from ported._base.errors import InputError
 from ported.cli.training import Job
-from ported.learning.steps import BEST, CHOICES, SteppingLearner, listed_answers, prompt
+from ported.learning.steps import BEST, CHOICES, SteppingLearner, each_answer, prompt
 
 
 def with_answers(job: Job, cross_validates: bool) -> Job:
@@ -30,7 +30,7 @@ def _answers(given: object) -> list[object]:
     """Read 2, 2,1 or 2,1,best, of which `--set` makes a number, a tuple and text."""
     if isinstance(given, str):
         return [int(each) if each.isdecimal() else each for each in given.replace(",", " ").split()]
-    return [given] if isinstance(given, int) else listed_answers(given)
+    return [given] if isinstance(given, int) else list(each_answer(given))
 
 
 def _resuming(answers: Sequence[int]) -> str:

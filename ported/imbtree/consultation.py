@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from ported.imbtree.printing import Line, lines_of, table_of
 from ported.imbtree.questions import InterOffer, InterQuestion
 from ported.imbtree.registered import INTERACTIVE
 from ported.imbtree.splitter import ERRORS, LINES, PEAKS, VALUE, RatioSplitter, all_digits
-from ported.learning.steps import BEST, listed_answers
+from ported.learning.steps import BEST, each_answer
 from ported.model.arrays import LEAF, NO_RULE, Tree
 from ported.model.frames import level_codes
 from ported.model.model import Model
@@ -39,7 +40,7 @@ def consult(
     hooks: Any = None,
 ) -> InterQuestion | Model:
     """Grow as far as the answers go. `choices` lists them, or is a function of the offers."""
-    steering = Hooks(hooks)
+    steering = Hooks(hooks, context=fit.problem.rows.context())
     if steering.chooses or steering.stops:
         raise InputError("the interactive learner takes no hooks that choose or stop splits")
     session = _Consultation(fit, settings, choices, folder)
@@ -117,8 +118,7 @@ class _Consultation:
         self._learner, self._folder = learner, folder
         self._ambiguity = _Ambiguity.read(settings, learner.problem.classes)
         self._top_split, self._var_lev = settings["top_split"], bool(settings["var_lev"])
-        self._choices = choices if callable(choices) else listed_answers(choices)
-        self._takes_best = False
+        self._choices = choices if callable(choices) else each_answer(choices)
         self._splitter = RatioSplitter(learner.problem)
         self._root_notes = learner.root_notes()
         self._test = learner.complexity_test(self._root_notes["error"].item())
@@ -238,15 +238,13 @@ class _Consultation:
         return None if answer is None or collapses(shown[answer - 1]) else offers[answer - 1]
 
     def _answer(self, offers: tuple[InterOffer, ...]) -> int | None:
-        given: Any = BEST
-        if not self._takes_best and callable(self._choices):
-            given = self._choices(list(offers))
-        elif not self._takes_best:
-            if len(self.answers) == len(self._choices):
-                return None
-            given = self._choices[len(self.answers)]
-        self._takes_best = isinstance(given, str) and given == BEST
-        given = 1 if self._takes_best else given.number if isinstance(given, InterOffer) else given
+        choices = self._choices
+        given = choices(list(offers)) if callable(choices) else next(choices, choices)
+        if given is choices:
+            return None
+        if isinstance(given, str) and given == BEST:
+            given, self._choices = 1, repeat(1)
+        given = given.number if isinstance(given, InterOffer) else given
         place = len(self.answers) + 1
         self.answers.append(whole_number(given, f"answer {place} in choices", 1, len(offers)))
         return self.answers[-1]
@@ -279,7 +277,7 @@ def _as_grown(fit: Fit, tree: Tree) -> Model:
 
 def _preview(whole: Fit, node: Node, offer: Offer) -> Model:
     """Split so, grow the rest and prune, all as if this node were the root (inter-preview)."""
-    problem = replace(whole.problem, sample=whole.problem.sample.take(node.rows))
+    problem = whole.problem.take(node.rows)
     learner = replace(whole, problem=problem, depth=whole.depth - node.depth, is_preview=True)
     notes = offer.split.notes.copy()
     notes["decision"] = 0

@@ -14,14 +14,15 @@ from ported._base.arithmetic import extended_sum, ordered_sum
 from ported._base.checks import Array, number, real_array, vector
 from ported._base.errors import InputError
 from ported._base.plain import plain
+from ported._base.text import counted
 from ported._base.threads import thread_count
 from ported.criteria.shapes import Impurity, Score, as_criterion
-from ported.imbtree.r_text import collation_key
 from ported.imbtree.registered import LEARNER
 from ported.learning.training import Target, Training
 from ported.model import frames
 from ported.model.columns import Column
 from ported.model.costs import cost_matrix
+from ported.r.text import collation_key
 from ported.tree.sample import Sample
 
 
@@ -73,9 +74,7 @@ class Problem:
             rows = rows.with_classes(_factor_levels(rows.target.classes, cost))
         X, columns, classes = rows.X, rows.columns, rows.target.classes
         if np.isnan(least := X.min(axis=0)).any():
-            raise InputError(
-                f"column {columns[np.isnan(least).argmax()].name!r} has a missing value"
-            )
+            raise _missing_values([columns[j].name for j in np.flatnonzero(np.isnan(least))])
         if weights is not None:
             weights = _checked_weights(weights, len(X), cost)
         if cost is not None:
@@ -175,7 +174,7 @@ def _factor_levels(labels: Sequence[Any], cost: Any) -> list[Any]:
 
 
 def named_columns(data: Any, Y_name: Any, X_names: Any) -> tuple[pd.DataFrame, pd.Series]:
-    """Return the attributes, and the target."""
+    """Return the attributes, and the target. As in R, no other column may have missing values."""
     if isinstance(X_names, str):
         X_names = [X_names]
     if not hasattr(X_names, "__iter__"):
@@ -184,7 +183,17 @@ def named_columns(data: Any, Y_name: Any, X_names: Any) -> tuple[pd.DataFrame, p
     if str(Y_name) in names:
         raise InputError(f"X_names includes the target, {Y_name!r}")
     target, *attributes = frames.column_places(data, [Y_name, *names], "data")
+    others = data.columns.delete(attributes)  # The attributes are checked once they are numbers.
+    if any(data[name].isna().to_numpy().any() for name in others):
+        raise _missing_values(data.columns[data.isna().any().to_numpy()].tolist())
     return data.take(attributes, axis=1), data[data.columns[target]]
+
+
+def _missing_values(names: Sequence[Any]) -> InputError:
+    return InputError(
+        f"ImbTreeEntropy takes no missing values, but there are some in "
+        f"{counted(len(names), 'column')}: {', '.join(map(repr, names))}"
+    )
 
 
 def _checked_weights(given: Any, row_count: int, cost: Any) -> Array:

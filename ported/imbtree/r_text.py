@@ -2,7 +2,6 @@
 
 from ported._base.console import aligned, side_by_side
 from ported._base.r_numbers import number_text as number_text, rounded
-from ported.r.text import collation_key as collation_key
 
 
 def threshold_text(threshold: float) -> str:

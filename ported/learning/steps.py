@@ -1,6 +1,6 @@
 """Learners that ask a person, one question at a time, and asking at a prompt."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TextIO
 
 from ported._base.errors import InputError
@@ -42,13 +42,13 @@ class SteppingLearner(Learner):
         raise NotImplementedError
 
 
-def listed_answers(answers: Any) -> list[Any]:
-    """Return the answers as a list. Only `BEST` may stand alone."""
+def each_answer(answers: Any) -> Iterator[Any]:
+    """Go through the answers. Only `BEST` may stand alone."""
     if isinstance(answers, str) and answers == BEST:
-        return [BEST]
+        return iter([BEST])
     if isinstance(answers, str | Mapping) or not isinstance(answers, Iterable):
         raise InputError(f"choices must be a list of answers, or {BEST!r}, not {answers!r}")
-    return list(answers)
+    return iter(answers)
 
 
 def prompt(

@@ -91,3 +91,10 @@ def test_bad_choices_are_refused(arguments, choices, cause):
 def test_bad_input_names_its_cause(iris, call, cause):
     with pytest.raises(InputError, match=cause):
         call(iris)
+
+
+@pytest.mark.parametrize("used", [slice(4), slice(1, 3)])
+def test_every_column_with_missing_values_is_named(iris, used):
+    iris.iloc[3, 0] = iris.iloc[9, 2] = None
+    with pytest.raises(InputError, match=r"2 columns: 'Sepal.Length', 'Petal.Length'$"):
+        ImbTreeEntropy("Species", iris.columns[used], iris)

@@ -1,6 +1,7 @@
 """The interactive learner, a question at a time and at the command line."""
 
 import io
+import itertools
 import json
 import re
 from pathlib import Path
@@ -77,7 +78,8 @@ def test_an_offer_has_its_subtree_and_its_accuracy(step, iris):
 
 
 def test_best_takes_the_first_offer_from_there_on(step, iris):
-    by_hand = ImbTreeEntropyInter("Species", iris.columns[:4], iris, 3, choices=[2, 2] + [1] * 30)
+    endless = itertools.chain([2, 2], itertools.repeat(1))
+    by_hand = ImbTreeEntropyInter("Species", iris.columns[:4], iris, 3, choices=endless)
     assert names(step(2, 2, "best", depth=3)) == names(by_hand) != names(step("best", depth=3))
 
 
