@@ -9,7 +9,12 @@ from ._base.checks import Array as Array
 from ._base.compiled import kernel as kernel, subroutine as subroutine
 from ._base.errors import InputError as InputError
 from .criteria.contract import check_criterion as check_criterion
-from .criteria.forms import PowerForm as PowerForm, ShannonForm as ShannonForm
+from .criteria.forms import (
+    HellingerForm as HellingerForm,
+    PowerForm as PowerForm,
+    ShannonForm as ShannonForm,
+    TwoingForm as TwoingForm,
+)
 from .criteria.shapes import (
     Impurity as Impurity,
     NoSplit as NoSplit,

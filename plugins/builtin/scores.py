@@ -5,7 +5,15 @@ from functools import partial
 import numpy as np
 from ported_criteria.entropies import SHANNON
 
-from ported.plugin import Array, Impurity, PowerForm, ShannonForm, SplitScore
+from ported.plugin import (
+    Array,
+    HellingerForm,
+    Impurity,
+    PowerForm,
+    ShannonForm,
+    SplitScore,
+    TwoingForm,
+)
 
 
 def _proportions(masses: Array) -> Array:
@@ -57,6 +65,6 @@ def hellinger(left: Array, right: Array) -> Array:
 CRITERIA = [
     Impurity("gini", gini, quick_form=_gini_form, concave=True),
     SplitScore("gain_ratio", gain_ratio, quick_form=partial(ShannonForm, ratio=True)),
-    SplitScore("twoing", twoing),
-    SplitScore("hellinger", hellinger),
+    SplitScore("twoing", twoing, quick_form=TwoingForm),
+    SplitScore("hellinger", hellinger, quick_form=HellingerForm),
 ]

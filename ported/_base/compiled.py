@@ -3,11 +3,14 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.types import BaseNamedTuple
+from numba.extending import overload_method, register_jitable
 
 from ported._base.checks import Array
 from ported._base.kernel_cache import KernelCache
@@ -16,20 +19,41 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath: ties depend on every rounding. NumPy's error model gives IEEE results for x / 0.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+_METHOD_NAMES: set[str] = set()
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Compile `function` on first use, with a disk cache, to run without the GIL."""
-    compiled = numba.njit(**_OPTIONS)(_marked(function))
+    compiled = numba.njit(**_OPTIONS, **options)(_marked(function))
     with suppress(RuntimeError):  # Numba found no writable folder for the cache.
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
+def bare_kernel(function: Function) -> Function:
+    """Make a kernel that creates and returns no array. With no references to count, it compiles
+    and runs sooner."""
+    return kernel(function, _nrt=False)
+
+
 def subroutine(function: Function) -> Function:
     """Compile a function that only kernels call. Its code is cached with theirs."""
-    options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
-    return cast(Function, numba.extending.register_jitable(**options)(_marked(function)))
+    return cast(Function, register_jitable(**_INNER_OPTIONS)(_marked(function)))
+
+
+def method(function: Function) -> Function:
+    """Make a method of a `NamedTuple` a subroutine.
+
+    A kernel is compiled for each class of record that it is given, so choosing costs nothing. The
+    record needs at least one field, and no record may have a field with the method's name.
+    """
+    name = function.__name__
+    if name not in _METHOD_NAMES:  # Numba allows one overload per name, so it serves every class.
+        _METHOD_NAMES.add(name)
+        find = wraps(function)(lambda record, *_: getattr(record.instance_class, name, None))
+        overload_method(BaseNamedTuple, name, jit_options=_INNER_OPTIONS, strict=False)(find)
+    return cast(Function, _marked(function))
 
 
 def _marked(function: Any) -> Any:

@@ -46,7 +46,8 @@ class KernelCache(FunctionCache):
             codegen.magic_tuple(),
         )
         types = tuple(getattr(sig, "args", sig))
-        key = hashlib.sha256(repr((types, machine, self._ingredients)).encode()).hexdigest()
+        ingredients = [*self._ingredients, *_of_records(types, set())]
+        key = hashlib.sha256(repr((types, machine, ingredients)).encode()).hexdigest()
         return Path(self._cache_path, f"{self._py_func.__name__}-{key[:24]}.nbc")
 
     @cached_property
@@ -68,10 +69,28 @@ def _ingredients(function: Callable[..., Any], seen: set[Any]) -> Iterator[str]:
         value = getattr(value, "py_func", value)
         if hasattr(value, "is_compiled_code"):
             yield from () if value in seen else _ingredients(value, seen)
+        elif isinstance(value, type) and hasattr(value, "_fields"):
+            yield from _of_record(value, seen)
         elif isinstance(value, int | float | str | tuple):
             yield repr(value)
         elif isinstance(value, np.ndarray | np.generic):
             yield value.tobytes().hex()
+
+
+def _of_records(types: Any, seen: set[Any]) -> Iterator[str]:
+    """Describe the records among these Numba types, however deeply they are nested."""
+    for each in types:
+        if isinstance(each, numba.types.BaseNamedTuple):
+            yield from _of_record(each.instance_class, seen)
+        if isinstance(each, numba.types.BaseTuple):
+            yield from _of_records(each, seen)
+
+
+def _of_record(record: Any, seen: set[Any]) -> Iterator[str]:
+    yield repr((record.__module__, record.__name__, record._fields))
+    for value in vars(record).values():
+        if hasattr(value, "is_compiled_code") and value not in seen:
+            yield from _ingredients(value, seen)
 
 
 @cache

@@ -3,13 +3,17 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import Self, TypeVar
 
-from ported._base.checks import whole_number
+from ported._base.checks import Array, whole_number
 from ported._base.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+CELLS_WORTH_A_THREAD = 60_000
+_CELLS_PER_CALL = 50_000_000  # Between calls of a kernel, Python can notice Ctrl-C.
 
 
 def thread_count(requested: int | None, name: str = "n_jobs") -> int:
@@ -29,6 +33,16 @@ def thread_count(requested: int | None, name: str = "n_jobs") -> int:
     return min(count, 4 * cores) if count > 0 else max(1, cores + 1 + count)
 
 
+def batches(lengths: Array, size: int) -> list[range]:
+    """Group consecutive items until their lengths add up to about `size`. A longer one is alone."""
+    stops = lengths.cumsum()
+    if not len(stops) or stops[-1] <= size:
+        return [range(len(stops))]
+    crosses = stops // size != (stops - lengths) // size
+    edges = (crosses[1:] | (lengths[:-1] > size)).nonzero()[0] + 1
+    return [range(a, b) for a, b in pairwise([0, *edges.tolist(), len(stops)])]
+
+
 class Workers:
     """A pool that lives for one job, so that none is left over to trouble a fork."""
 
@@ -43,6 +57,14 @@ class Workers:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
+
+    def parts(self, length: int, cells: int) -> list[range]:
+        """Divide `range(length)` among as many threads as work on so many cells can keep busy."""
+        threads = min(self.count, cells // CELLS_WORTH_A_THREAD)
+        count = min(length, threads * (1 + cells // (_CELLS_PER_CALL * self.count)))
+        if count <= 1:
+            return [range(length)]
+        return [range(a, b) for a, b in pairwise(length * i // count for i in range(count + 1))]
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Apply `function` to every item and return the results in order."""

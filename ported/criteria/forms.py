@@ -16,6 +16,16 @@ class ShannonForm:
 
 
 @dataclass(frozen=True)
+class TwoingForm:
+    """Says that a split score is CART's twoing rule."""
+
+
+@dataclass(frozen=True)
+class HellingerForm:
+    """Says that a split score is Hellinger's distance, as the root mean square over class pairs."""
+
+
+@dataclass(frozen=True)
 class PowerForm:
     """Says that an impurity is `combine(S1, ...)`, where S = sum(p ** exponent).
 
@@ -33,3 +43,6 @@ class PowerForm:
         with np.errstate(all="ignore"):
             shared = self.combine(*ones) * ((count - 1) / count) if count > 1 else 0
             return self.combine(*ones[:part], sums, *ones[part + 1 :]) - shared
+
+
+QuickForm = ShannonForm | PowerForm | TwoingForm | HellingerForm

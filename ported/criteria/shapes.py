@@ -13,7 +13,7 @@ import numpy as np
 from ported._base.checks import Array, number, real_array
 from ported._base.errors import InputError, PluginError, unknown_name
 from ported.criteria.context import Context, read_only
-from ported.criteria.forms import PowerForm, ShannonForm
+from ported.criteria.forms import QuickForm
 from ported.registry import registry
 
 if TYPE_CHECKING:
@@ -152,12 +152,10 @@ class Criterion:
 class Score(Criterion):
     """A criterion on class masses. The engine does the search."""
 
-    quick_form: Callable[..., ShannonForm | PowerForm | None] | None = field(
-        default=None, kw_only=True
-    )
+    quick_form: Callable[..., QuickForm | None] | None = field(default=None, kw_only=True)
     """Takes the parameters, and says what the engine may screen candidates with."""
 
-    def screen_form(self) -> ShannonForm | PowerForm | None:
+    def screen_form(self) -> QuickForm | None:
         """Return the quick form for the bound parameters, if there is one."""
         return self.call(self.quick_form) if self.quick_form else None
 

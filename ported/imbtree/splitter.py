@@ -13,16 +13,17 @@ from ported.imbtree.level_order import level_keys
 from ported.imbtree.problem import Problem, over_thresholds
 from ported.imbtree.r_text import number_text
 from ported.model.arrays import RIGHT, STOP, Rules
-from ported.tree.column_choice import all_columns
 from ported.tree.cuts import Cuts, Scored
 from ported.tree.dividing import divide
 from ported.tree.frontier import Frontier
+from ported.tree.layouts.dense import Presorted
 from ported.tree.levels import line_up_levels, with_level_sets
 from ported.tree.presort import rank_of
-from ported.tree.screen import Objective
+from ported.tree.quick.screen import Objective
 from ported.tree.search import Search
 from ported.tree.side_sums import SideSums
 from ported.tree.splits import Splits
+from ported.tree.stretches import Stretches
 
 LINES = (
     *("value", "value_left", "value_right", "n_left", "n_right", "balance"),
@@ -38,14 +39,14 @@ NOTES = np.dtype([("measure", float), ("error", float), ("decision", int), ("lab
 class RatioSplitter:
     """Finds the split with the best gain ratio, as `BestSplitGlobal` does."""
 
-    needs_sorted_columns = True
+    layout = Presorted
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._search = Search(problem.sample, problem.score, problem.split_scale)
         self._side_sums = SideSums(problem.sample, problem.score, problem.split_scale)
         self._min_rows = max(1, math.ceil(min(problem.min_obs, len(problem.sample.X))))
-        self._unordered = np.flatnonzero(
+        self._is_unordered = np.array(
             [column.levels is not None and not column.ordered for column in problem.columns]
         )
         self._peak_thresholds = 1 / len(problem.classes) + 1e-10  # avoid-scales-peaks
@@ -65,7 +66,6 @@ class RatioSplitter:
 
     def best_rows(self, nodes: Frontier) -> Scored:
         """Return the winning row of each node that has one. It may be a zero row."""
-        self._line_up(nodes)
         cuts, lines = best = _best(_without_nan(self._rows(nodes, False)), per_column=False)
         if len(nodes.sample.categorical):
             for place in np.flatnonzero(lines[VALUE] <= 0):  # Only there can a zero row win.
@@ -79,24 +79,24 @@ class RatioSplitter:
 
     def attribute_rows(self, node: Frontier) -> Scored:
         """Return what `BestSplitLocal` gives for each attribute of one node (no-split-rows)."""
-        self._line_up(node)
         found, numbers = self._rows(node, per_column=True)
         width = len(self.problem.columns)
-        cuts, lines = rows = Scored(Cuts.zeros(width), np.zeros((len(LINES), width)))
-        cuts.column[:] = np.arange(width)
+        cuts = Cuts.unsearched(
+            np.zeros(width, np.int64), np.arange(width), np.zeros(width, np.int64)
+        )
+        _, lines = rows = Scored(cuts, np.zeros((len(LINES), width)))
         cuts.size[found.column], lines[:, found.column] = found.size, numbers
         ends = node.entries[:-1, node.starts[0]] ^ node.entries[:-1, node.stops[0] - 1]
         return _without_nan(rows.take((rank_of(ends) != 0) | ~node.sample.is_categorical))
 
     def all_rows(self, node: Frontier) -> Scored:
         """Return every admissible candidate's row."""
-        self._line_up(node)
         judge, objective = partial(self._judge, node, False), Objective(self._min_rows)
-        return self._search.run(node, all_columns(node), objective, judge, screened=False)
+        return self._search.run(node, self._lined_up(node), objective, judge, screened=False)
 
     def splits(self, nodes: Frontier, rows: Scored) -> Splits:
         """Turn rows into rules. A threshold is the number that its text denotes."""
-        node, column, size = cuts = rows.cuts
+        node, column, size, _ = cuts = rows.cuts
         starts, stops = nodes.starts[node], nodes.stops[node]
         exact = nodes.values(column, starts + size - 1)
         written = np.array([float(number_text(value)) for value in exact.tolist()])
@@ -113,7 +113,7 @@ class RatioSplitter:
         counts, masses = divide(node, first, rule, np.empty(len(node.sample.X), np.uint8))
         kept = np.flatnonzero(counts.min(axis=1) >= self._min_rows)
         left, right = masses[kept].swapaxes(0, 1) * (1 if scale is None else scale)
-        cuts = Cuts(first, rule.column, counts[:, 0]).take(kept)
+        cuts = Cuts.unsearched(first, rule.column, counts[:, 0]).take(kept)
         rows = self._judge(node, False, cuts, left, right, is_chosen=True)
         return self._noted(rule.take(rows.cuts.node), rows)
 
@@ -125,18 +125,20 @@ class RatioSplitter:
         notes["measure"], notes["error"] = lines[MEASURES].T, lines[ERRORS].T
         return Splits(cuts.node, replace(rules, missing=missing), lines[VALUE], notes)
 
-    def _line_up(self, nodes: Frontier) -> None:
-        if len(self._unordered):
-            line_up_levels(
-                nodes, self._unordered, self._search.row_weights.weigh(nodes), level_keys
-            )
+    def _lined_up(self, nodes: Frontier) -> Stretches:
+        stretches = self._search.stretches(nodes)
+        if self._is_unordered.any():
+            line_up_levels(nodes, stretches, self._is_unordered, level_keys)
+        return stretches
 
     def _rows(self, nodes: Frontier, per_column: bool) -> Scored:
         """Return columns' best rows: every column's, or at least those that could win."""
         objective = Objective(self._min_rows, nodes.notes["measure"].copy(), self._label_scale)
         judge = partial(self._judge, nodes, True)
         screened = not isinstance(self.problem.score, SplitScore)
-        rows = self._search.run(nodes, all_columns(nodes), objective, judge, per_column, screened)
+        rows = self._search.run(
+            nodes, self._lined_up(nodes), objective, judge, per_column, screened
+        )
         return _best(rows, per_column=True)
 
     def _judge(

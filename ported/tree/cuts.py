@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel
+from ported._base.compiled import bare_kernel
 
 
 class Cuts(NamedTuple):
@@ -18,14 +18,17 @@ class Cuts(NamedTuple):
     """An index into the frontier."""
     column: Array
     size: Array
-    """Rows on the left, in sorted order."""
+    """Entries on the left. Unless the table is sparse or tallied, those are rows."""
+    stretch: Array
+    """An index into the stretches that were searched."""
 
     @staticmethod
-    def zeros(count: int) -> Cuts:
-        return Cuts(*np.zeros((len(Cuts._fields), count), np.int64))
+    def unsearched(node: Array, column: Array, size: Array) -> Cuts:
+        """Return cuts that come from no stretch."""
+        return Cuts(node, column, size, np.full(len(node), -1))
 
     def take(self, index: Any) -> Cuts:
-        return Cuts(self.node[index], self.column[index], self.size[index])
+        return Cuts(self.node[index], self.column[index], self.size[index], self.stretch[index])
 
     def first_best(self, scores: Array, per_column: bool, penalties: Array | None = None) -> Array:
         """Pick a cut in each node, or in each node's each column. A score of NaN wins.
@@ -45,7 +48,9 @@ class Scored(NamedTuple):
     """The last axis has an item per cut."""
 
     @staticmethod
-    def join(parts: Iterable[Scored]) -> Scored:
+    def join(parts: Sequence[Scored]) -> Scored:
+        if len(parts) == 1:
+            return parts[0]
         cuts, scores = zip(*parts, strict=True)
         fields = map(np.concatenate, zip(*cuts, strict=True))
         return Scored(Cuts(*fields), np.concatenate(scores, axis=-1))
@@ -61,7 +66,7 @@ class Scored(NamedTuple):
         return self.take(self.cuts.first_best(self.scores, per_column))
 
 
-@kernel
+@bare_kernel
 def _first_best(node: Array, column: Array, scores: Array, penalties: Array, best: Array) -> int:
     count, top, least = 0, 0.0, 0.0
     for i in range(len(scores)):

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.threads import Workers
+from ported._base.threads import CELLS_WORTH_A_THREAD, Workers
 from ported.model.arrays import NO_NOTES
-from ported.tree.presort import list_rows, partition, row_of, sort_columns
+from ported.tree.layouts.base import Layout
+from ported.tree.layouts.dense import Presorted
+from ported.tree.presort import list_rows, partition, row_of
 from ported.tree.sample import Sample
 
-_CELLS_WORTH_A_THREAD = 60_000
-_CELLS_PER_CALL = 50_000_000  # Between calls of a kernel, Python can notice Ctrl-C.
-
-
-def _thread_parts(length: int, cells: int, workers: Workers) -> list[range]:
-    threads = min(workers.count, cells // _CELLS_WORTH_A_THREAD)
-    count = min(length, threads * (1 + cells // (_CELLS_PER_CALL * workers.count)))
-    if count <= 1:
-        return [range(length)]
-    return [range(a, b) for a, b in pairwise(length * i // count for i in range(count + 1))]
+MakeLayout = Callable[[Sample, Workers], Layout]
 
 
 @dataclass(eq=False, slots=True)
@@ -35,7 +28,7 @@ class Frontier:
     """
 
     sample: Sample
-    entries: Array
+    layout: Layout
     workers: Workers
     depth: int
     starts: Array
@@ -50,27 +43,19 @@ class Frontier:
         sample: Sample,
         workers: Workers | None = None,
         notes: Array | None = None,
-        sort: bool = True,
+        make_layout: MakeLayout = Presorted,
     ) -> Frontier:
         """Return the frontier that has every row in one node."""
-        (row_count, column_count), weights = sample.X.shape, sample.weights
-        workers = workers or Workers(1)
-        entries = np.empty((column_count * sort + 1, row_count), np.int64)
+        row_count, weights, workers = len(sample.X), sample.weights, workers or Workers(1)
+        layout = make_layout(sample, workers)
         # Lightest first, so that sums of weights do not depend on the order of the rows.
         rows: Any = slice(None) if weights is None else np.argsort(weights, kind="stable")
-        list_rows(entries[-1], sample.classes, rows)
-        if sort:
-            workers.map(
-                lambda part: sort_columns(
-                    sample.X, sample.classes, sample.class_count, entries, part
-                ),
-                _thread_parts(column_count, 4 * sample.X.size, workers),
-            )
+        list_rows(layout.entries[-1], sample.classes, rows)
         in_order = None if weights is None else weights[rows]
         masses = np.bincount(sample.classes[rows], in_order, sample.class_count)
         return Frontier(
             sample,
-            entries,
+            layout,
             workers,
             depth=0,
             starts=np.zeros(1, np.int64),
@@ -82,6 +67,10 @@ class Frontier:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    @property
+    def entries(self) -> Array:
+        return self.layout.entries
 
     @property
     def count(self) -> Array:
@@ -97,22 +86,22 @@ class Frontier:
         starts, stops, ids = self.starts[index], self.stops[index], self.ids[index]
         masses, notes = self.masses.take(index, axis=0), self.notes.take(index, axis=0)
         return Frontier(
-            self.sample, self.entries, self.workers, self.depth, starts, stops, ids, masses, notes
+            self.sample, self.layout, self.workers, self.depth, starts, stops, ids, masses, notes
         )
 
     def thread_parts(self, length: int, cells_per_row: int) -> list[range]:
         """Divide `range(length)` among as many threads as so much work can keep busy."""
         cells = self.entries.shape[1] * cells_per_row
-        if cells >= 2 * _CELLS_WORTH_A_THREAD:
+        if cells >= 2 * CELLS_WORTH_A_THREAD:
             cells = int(self.count.sum()) * cells_per_row
-        return _thread_parts(length, cells, self.workers)
+        return self.workers.parts(length, cells)
 
     def column_parts(self, effort: int = 1) -> list[range]:
         """Divide the columns among threads. `effort` is the work per cell, 1 being a look-up."""
         width = self.sample.X.shape[1]
         return self.thread_parts(width, width * effort)
 
-    def stretches(self, nodes: Array, columns: Array) -> tuple[Array, Array]:
+    def extents(self, nodes: Array, columns: Array) -> tuple[Array, Array]:
         """Return where each node's part of each column starts and stops in `entries.ravel()`."""
         offsets = columns * self.entries.shape[1]
         return offsets + self.starts[nodes], offsets + self.stops[nodes]

@@ -10,6 +10,7 @@ from ported.model.arrays import LEAF, NO_RULE, Rules, Tree
 from ported.tree.dividing import divide
 from ported.tree.frontier import Frontier
 from ported.tree.hooks import Hooks, Proposals
+from ported.tree.layouts.dense import Presorted
 from ported.tree.sample import Sample
 from ported.tree.splits import Splits, Splitter
 
@@ -36,7 +37,7 @@ def grow(
 ) -> Tree:
     """Return the unpruned tree. A split that leaves a side empty makes its node a leaf."""
     with Workers(threads) as workers:
-        root = Frontier.root(sample, workers, root_notes, splitter.needs_sorted_columns)
+        root = Frontier.root(sample, workers, root_notes, getattr(splitter, "layout", Presorted))
         record = _split_all(root, splitter, may_split, hooks, hand_down)
         del root  # The sorted columns are as large as the data.
     return record.tree()
@@ -61,6 +62,7 @@ def _split_all(
             needed = np.zeros(len(parents), bool)
             needed[wanted >> 1] = True
             nodes.partition(parents[needed], sides, children.count[1::2].max())
+            children.layout = nodes.layout.divided(nodes.ids[parents], children, sides)
             batches = wanted[::-1, None] if hooks.chooses else [wanted]
             waiting += [children.take(batch) for batch in batches]
         if hooks.watches and waiting:
@@ -144,7 +146,7 @@ def _make_children(
     starts[1::2] += counts[:, 0]
     children = Frontier(
         nodes.sample,
-        nodes.entries,
+        nodes.layout,
         nodes.workers,
         nodes.depth + 1,
         starts,

@@ -6,19 +6,23 @@ A set is a number with a bit for each level on the left. It always has the first
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel, subroutine
+from ported._base.compiled import bare_kernel, kernel
+from ported._base.threads import batches
 from ported.criteria.forms import PowerForm, ShannonForm
 from ported.criteria.shapes import Impurity, Score
 from ported.tree.cuts import Cuts
 from ported.tree.frontier import Frontier
 from ported.tree.levels import LinedUp, run_masses
-from ported.tree.screen import Objective, Screen
+from ported.tree.quick.screen import Objective, Screen
+from ported.tree.quick.shannon import Shannon
+from ported.tree.quick.sides import QuickScore, Scratch, tabulate
 from ported.tree.side_sums import SideSums, cut_arguments
-from ported.tree.terms import Curves, entropy_term, grid_for, power_term, weighted_impurity
+from ported.tree.stretches import Stretches
 
 FEW_LEVELS = 10
 _MASSES_PER_BATCH = 1 << 17
@@ -47,10 +51,11 @@ class SetSearch:
             curve = form.combine(*(rates**each + (1 - rates) ** each for each in form.exponents))
             return bool((np.diff(curve, 2) < 0).all())
 
-    def best_first(self, nodes: Frontier, usable: Array, units: Array, levels: LinedUp) -> Array:
+    def best_first(self, nodes: Frontier, stretches: Stretches, levels: LinedUp) -> Array:
         """Return the order of the levels that has each node's best set first."""
         counts, rows = np.diff(levels.bounds), levels.stops - levels.starts
-        tried = usable[levels.node, levels.column] & (counts > 2) & (counts <= FEW_LEVELS)
+        tried = (counts > 2) & (counts <= FEW_LEVELS)
+        units = stretches.units
         least_rows, least_mass = self.objective.min_rows, self.objective.min_mass / units
         if self._orders_two_classes:
             needed = np.count_nonzero(nodes.masses, axis=1)[levels.node] > 2
@@ -63,100 +68,91 @@ class SetSearch:
             return np.arange(len(rows))
 
         screen = self.screen
-        quick: tuple[Array | None, Curves | None, float] = None, None, np.inf
-        has_terms = screen and (screen.form == ShannonForm() or isinstance(screen.form, PowerForm))
-        if screen and has_terms and screen.can_bound(self.objective):
-            quick = screen.table, screen.curves, screen.slack
+        quick: tuple[QuickScore, Array, float] = Shannon(), tabulate(0, ()), np.inf
+        if screen and screen.form != ShannonForm(ratio=True) and screen.can_bound(self.objective):
+            quick = screen.quick, screen.table, screen.slack
         cells, class_count = nodes.entries.ravel(), nodes.sample.class_count
         side = {
             name: run_masses(cells, values, levels.starts, levels.stops, class_count)
             for name, values in self.side_sums.columns.items()
         }
-        given = (levels.masses, rows, levels.bounds, least_rows, least_mass[levels.node], *quick)
+        limits = _Limits(least_rows, least_mass)
         best, room = np.full(len(counts), -1), 1 << (counts[groups] - 1)
-        batches = np.cumsum(room) * class_count // _MASSES_PER_BATCH
-        for batch in np.split(groups, np.flatnonzero(np.diff(batches)) + 1):
-            group, sets = _contenders(batch, *given)
+        scratch, scores = Scratch.make(class_count), np.empty(1 << FEW_LEVELS)
+        for part in batches(room, _MASSES_PER_BATCH // class_count):
+            batch = groups[part.start : part.stop]
+            found = np.empty((2, room[part.start : part.stop].sum()), np.int64)
+            given = (batch, levels, stretches.totals, limits, *quick, scratch, scores, found)
+            group, sets = found[:, : _contenders(*given)]
             best[group] = sets
             if (rivals := np.bincount(group - batch[0])[group - batch[0]] > 1).any():
                 group, sets = group[rivals], sets[rivals]
                 chosen = (levels.bounds, group, sets)
                 sides = _sides(levels.masses, *chosen) * units[levels.node[group]]
                 sums = {name: _sides(each, *chosen).swapaxes(1, 2) for name, each in side.items()}
-                cuts = Cuts(group, levels.column[group], sets)
-                scores = self.exact_scores(
+                cuts = Cuts.unsearched(group, levels.column[group], sets)
+                exact = self.exact_scores(
                     sides[0].T, sides[1].T, **cut_arguments(cuts.column, sums)
                 )
-                winners = cuts.first_best(scores, per_column=False)
+                winners = cuts.first_best(exact, per_column=False)
                 best[group[winners]] = sets[winners]
         return _chosen_first(levels.bounds, best)
 
 
-@kernel
+class _Limits(NamedTuple):
+    rows: int
+    mass: Array
+    """By node."""
+
+
+@bare_kernel
 def _contenders(
     groups: Array,
-    masses: Array,
-    rows: Array,
-    bounds: Array,
-    least_rows: int,
-    least_mass: Array,
-    table: Array | None,
-    curves: Curves | None,
+    levels: LinedUp,
+    totals: Array,
+    limits: _Limits,
+    quick: QuickScore,
+    table: Array,
     slack: float,
-) -> tuple[Array, Array]:
-    """List the sets that keep the limits and could be best, each group's prefixes first.
+    scratch: Scratch,
+    scores: Array,
+    found: Array,
+) -> int:
+    """List groups and sets that keep the limits and could be best, each group's prefixes first.
 
-    The quick score and its margin are the sweep's. With an infinite `slack` there is none.
+    The quick score and its margin are the sweep's. An infinite `slack` rules nothing out.
     """
-    found = np.empty((2, (1 << (bounds[groups + 1] - bounds[groups] - 1)).sum()), np.int64)
-    sums, terms = np.empty((3, 1 << FEW_LEVELS), np.int64), np.empty((2, 1 << FEW_LEVELS))
-    of_class, sizes, totals, term_sums, quick = sums[0], sums[1], sums[2], terms[0], terms[1]
     listed = 0
     for group in groups:
-        levels = slice(bounds[group], bounds[group + 1])
-        every = _sum_sets(rows[levels], sizes)
-        _sum_sets(masses[levels].sum(axis=1), totals)
-        grid = grid_for(totals[every] if table is None else table.shape[1])
-        quick[: every + 1] = 0
-        for part in range(0 if slack == np.inf else 1 if curves is None else len(curves[0])):
-            term_sums[:every] = 0
-            for j in range(masses.shape[1]):
-                _sum_sets(masses[levels, j], of_class)
-                for s in range(np.uint64(every if of_class[every] else 0)):
-                    if curves is None:
-                        term_sums[s] += entropy_term(of_class[s], table, grid)
-                    else:
-                        term_sums[s] += power_term(of_class[s], part, table, curves)
-            for s in range(np.uint64(1), np.uint64(every)):
-                if curves is None:
-                    quick[s] = term_sums[s] - entropy_term(totals[s], table, grid)
-                else:
-                    quick[s] -= weighted_impurity(term_sums[s], totals[s], part, table, curves)
-
-        floor = -np.inf
-        for left in range(1, every, 2):
-            right = every - left
-            fits = min(sizes[left], sizes[right]) >= least_rows
-            fits &= min(totals[left], totals[right]) >= least_mass[group]
-            quick[left] = quick[left] + quick[right] if fits else np.nan
-            floor = quick[left] if quick[left] > floor else floor
-        floor -= 2 * (slack * totals[every] + grid * 2.0**-52 * (2 * masses.shape[1] + 2))
+        first, node = levels.bounds[group], levels.node[group]
+        count, sides = levels.bounds[group + 1] - first, scratch.sides_of(totals[node], table)
+        every, row_count = (1 << count) - 1, 0
+        for level in range(first, first + count):
+            row_count += levels.stops[level] - levels.starts[level]
+        for j in range(len(sides.left)):
+            sides.left[j] = 0
+        floor, chosen, size, left_mass = -np.inf, 0, 0, 0
+        for step in range(1 << (count - 1)):  # In Gray's order, one level moves at each step.
+            bit = 0
+            while step and not (2 * step) >> bit & 1:
+                bit += 1
+            chosen, level = chosen ^ 1 << bit, first + bit
+            sign = 2 * (chosen >> bit & 1) - 1
+            size += sign * (levels.stops[level] - levels.starts[level])
+            for j in range(len(sides.left)):
+                moved = sign * np.int64(levels.masses[level, np.uint64(sides.classes[j])])
+                sides.left[j], left_mass = sides.left[j] + moved, left_mass + moved
+            scores[chosen] = np.nan
+            has_rows = min(size, row_count - size) >= limits.rows
+            if has_rows and min(left_mass, sides.mass - left_mass) >= limits.mass[node]:
+                scores[chosen] = score = quick.rate(quick.restart(sides), sides, left_mass)
+                floor = max(floor, score)
+        floor -= 2 * sides.margin(slack)
         for prefixes in (True, False):
             for left in range(1, every, 2):
-                if quick[left] >= floor and ((left & (left + 1)) == 0) == prefixes:
+                if scores[left] >= floor and ((left & (left + 1)) == 0) == prefixes:
                     found[0, listed], found[1, listed], listed = group, left, listed + 1
-    return found[0, :listed], found[1, :listed]
-
-
-@subroutine
-def _sum_sets(amounts: Array, sums: Array) -> int:
-    """Add up the levels' amounts for every set, and return the set of all."""
-    sums[0] = 0
-    for i in range(len(amounts)):
-        amount, known = np.int64(amounts[i]), np.uint64(1 << i)
-        for s in range(known):
-            sums[known + s] = sums[s] + amount
-    return (1 << len(amounts)) - 1
+    return listed
 
 
 @kernel

@@ -9,11 +9,12 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.compiled import kernel
+from ported._base.threads import batches
 from ported.model.arrays import LEFT, RIGHT, Rules
 from ported.tree.cuts import Cuts
 from ported.tree.frontier import Frontier
 from ported.tree.presort import MAX_ROWS, class_of, gather_runs, rank_of, row_of
-from ported.tree.weighing import NodeWeights
+from ported.tree.stretches import Stretches
 
 LevelKeys = Callable[[Array, Array, Array], Array]
 """Gives keys to sort levels by. It takes their class masses, a row per level of each node; the
@@ -37,34 +38,31 @@ class LinedUp(NamedTuple):
 
 def line_up_levels(
     nodes: Frontier,
-    columns: Array,
-    weighed: NodeWeights,
+    stretches: Stretches,
+    is_unordered: Array,
     keys: LevelKeys,
     rearrange: Callable[[LinedUp], Array] | None = None,
 ) -> None:
-    """Reorder the levels of these columns in every node by their keys, ties by their codes.
+    """Reorder the levels of the columns so marked by their keys, ties by their codes.
 
     `rearrange` may then give them a better order.
     """
-    cells, class_count = nodes.entries.ravel(), nodes.sample.class_count
-    node, column = np.tile(np.arange(len(nodes)), len(columns)), columns.repeat(len(nodes))
-    starts, stops = nodes.stretches(node, column)
+    own, class_count = stretches.take(is_unordered[stretches.column]), nodes.sample.class_count
+    cells, starts, stops = own.cells, own.start, own.stop
 
-    def line_up(part: slice) -> None:
+    def line_up(batch: range) -> None:
+        part = slice(batch.start, batch.stop)
         bounds, run_starts, run_stops = _runs(cells, starts[part], stops[part])
-        table = run_masses(cells, weighed.weights, run_starts, run_stops, class_count)
+        table = run_masses(cells, own.weights, run_starts, run_stops, class_count)
         ranks = rank_of(cells[run_starts]) & MAX_ROWS
         order = _order_within(bounds, keys(table, bounds, ranks), ranks)
         if rearrange is not None:
             runs = run_starts[order], run_stops[order], table.take(order, axis=0)
-            order = order[rearrange(LinedUp(node[part], column[part], bounds, *runs))]
+            order = order[rearrange(LinedUp(own.node[part], own.column[part], bounds, *runs))]
         spare = np.empty(int(nodes.count.max()), np.int64)
         gather_runs(cells, starts[part], stops[part], run_starts[order], run_stops[order], spare)
 
-    rows_before = np.cumsum(stops - starts)
-    rows_per_part = min(_TABLE_CELLS // class_count, 1 << 17)
-    edges = [0, *(np.flatnonzero(np.diff(rows_before // rows_per_part)) + 1).tolist(), None]
-    nodes.workers.map(line_up, map(slice, edges[:-1], edges[1:]))
+    nodes.workers.map(line_up, batches(stops - starts, min(_TABLE_CELLS // class_count, 1 << 17)))
 
 
 def with_level_sets(rules: Rules, nodes: Frontier, cuts: Cuts) -> Rules:
@@ -72,8 +70,8 @@ def with_level_sets(rules: Rules, nodes: Frontier, cuts: Cuts) -> Rules:
     if not len(nodes.sample.categorical):
         return rules
     index = np.flatnonzero(nodes.sample.is_categorical[cuts.column])
-    node, column, size = cuts.take(index)
-    cells, (starts, stops) = nodes.entries.ravel(), nodes.stretches(node, column)
+    node, column, size, _ = cuts.take(index)
+    cells, (starts, stops) = nodes.entries.ravel(), nodes.extents(node, column)
     bounds, run_starts, _ = _runs(cells, starts, stops)
     owner = np.arange(len(index)).repeat(np.diff(bounds))
     codes = nodes.sample.X[row_of(cells[run_starts]), column[owner]]
@@ -117,13 +115,13 @@ def _runs(cells: Array, starts: Array, stops: Array) -> tuple[Array, Array, Arra
 
 @kernel
 def run_masses(
-    cells: Array, weights: Array | None, starts: Array, stops: Array, class_count: int
+    cells: Array, weights: Array, starts: Array, stops: Array, class_count: int
 ) -> Array:
-    """Return the class masses of each run of cells."""
+    """Return the class masses of each run of cells. With no weights, each row counts 1."""
     table = np.zeros((len(starts), class_count))
     for run in range(len(starts)):
         for i in range(np.uint64(starts[run]), np.uint64(stops[run])):
-            table[run, class_of(cells[i])] += 1 if weights is None else weights[row_of(cells[i])]
+            table[run, class_of(cells[i])] += weights[row_of(cells[i])] if len(weights) else 1
     return table
 
 

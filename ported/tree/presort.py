@@ -4,20 +4,31 @@ A column is sorted once and kept sorted within each node by stable partition, so
 one array from start to end. Equal values share a rank and stay in row order.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel, subroutine
+from ported._base.compiled import bare_kernel, kernel, subroutine
+from ported._base.threads import Workers, batches
+from ported.model.matrices import cells_of
 
 _CLASS_BITS = 12
 _ROW_BITS = 26
 _RANK_SHIFT = _CLASS_BITS + _ROW_BITS
-_MISSING_RANK = -1
+MISSING_RANK = -1
 
 MAX_CLASSES = 1 << _CLASS_BITS
 MAX_ROWS = (1 << _ROW_BITS) - 1
+ZEROS_ROW = MAX_ROWS
+"""No row has this number. Its entry stands for all the zeros of a sparse column."""
+
+_CELLS_PER_SORT = 1 << 16  # So many stay in the cache from one step to the next.
+
+
+@subroutine
+def entry_of(rank: Any, row: Any, own_class: Any) -> Any:
+    return rank << _RANK_SHIFT | row << _CLASS_BITS | own_class
 
 
 @subroutine
@@ -41,7 +52,12 @@ def rank_of(entry: Any) -> Any:
 @subroutine
 def is_missing(entry: Any) -> Any:
     """Tell whether the value is NaN. Those sort last."""
-    return entry >> _RANK_SHIFT == _MISSING_RANK
+    return entry >> _RANK_SHIFT == MISSING_RANK
+
+
+@subroutine
+def is_zeros(entry: Any) -> Any:
+    return row_of(entry) == ZEROS_ROW
 
 
 def list_rows(cells: Array, classes: Array, order: Array | slice) -> None:
@@ -50,84 +66,133 @@ def list_rows(cells: Array, classes: Array, order: Array | slice) -> None:
     cells |= classes[order]
 
 
-def sort_columns(X: Array, classes: Array, class_count: int, entries: Array, part: range) -> None:
-    """Fill `entries[column]` with the sorted entries of each column in `part`.
+class _Keys(NamedTuple):
+    """Lines of keys: a value's leading bits, then its row, then its class."""
+
+    lines: Array
+    first_column: int
+    class_bits: int
+    tail_bits: int
+    used_bits: Array
+    """By line: the bits that some value uses."""
+
+
+def sort_columns(X: Any, classes: Array, class_count: int, lines: Array, workers: Workers) -> None:
+    """Fill `lines` with the sorted entries of each column.
 
     Sorting plain integers is several times quicker than an argsort, so each value's leading bits
     are sorted with its row and class attached. The few that those bits misplace are put right.
     """
-    class_bits = (class_count - 1).bit_length()
-    tail_bits = class_bits + len(X).bit_length()
-    used_bits = _pack_keys(X, classes, class_bits, tail_bits, entries, part.start, part.stop)
-    for column in part:
-        keys = entries[column]
-        keys.sort()
-        given = (X, column, keys, class_bits, tail_bits, used_bits[column])
-        if not _order_close_values(*given):
-            rows = (keys & ((1 << tail_bits) - 1)) >> class_bits
-            keys[:] = keys[np.argsort(X[rows, column], kind="stable")]
-            _order_close_values(*given)
+    (width, row_count), class_bits = lines.shape, (class_count - 1).bit_length()
+    tail_bits, step = class_bits + row_count.bit_length(), max(1, _CELLS_PER_SORT // row_count)
+
+    def sort(part: range) -> None:
+        used_bits, repeats = np.zeros(len(part), np.int64), np.empty(row_count, bool)
+        keys = _Keys(lines[part.start : part.stop], part.start, class_bits, tail_bits, used_bits)
+        _pack_keys(X, classes, keys)
+        for first in range(0, len(part), step):
+            last = min(first + step, len(part))
+            keys.lines[first:last].sort()
+            while (first := _finish_lines(X, keys, first, last, repeats)) < last:
+                line, values = keys.lines[first], np.empty(row_count)
+                _read_values(X, keys, first, values)
+                line[:] = line[np.argsort(values, kind="stable")]
+
+    workers.map(sort, workers.parts(width, 4 * lines.size))
 
 
-@kernel
-def _pack_keys(
-    X: Array, classes: Array, class_bits: int, tail_bits: int, entries: Array, first: int, last: int
-) -> Array:
-    """Fill `entries` with keys. Returns, for each column, the bits that some value uses."""
-    largest, used_bits = 0x7FFFFFFFFFFFFFFF, np.zeros(last, np.int64)
-    for block in range(0, X.shape[0], 512):  # In blocks, so that either layout stays in cache.
-        for column in range(first, last):
-            used = used_bits[column]
-            for row in range(block, min(block + 512, X.shape[0])):
-                value = np.float64(X[np.uint64(row), column] + 0.0)  # Adding 0 turns -0 into 0.
+def sort_stretches(values: Array, cells: Array, lengths: Array, workers: Workers) -> None:
+    """Sort and rank consecutive stretches of entries, all of rank 0, by their values.
+
+    Many short stretches are sorted as one column, and then dealt back to where each belongs.
+    """
+    starts = np.append(0, lengths.cumsum())
+
+    def sort(part: range) -> None:
+        own, stretches = slice(starts[part.start], starts[part.stop]), slice(part.start, part.stop)
+        line = np.empty((1, own.stop - own.start), np.int64)
+        if line.size:
+            sort_columns(cells_of(values[own, None]), np.zeros_like(line[0]), 1, line, Workers(1))
+            owners = np.arange(len(part)).repeat(lengths[stretches])
+            _deal(line[0], cells[own].copy(), owners, starts[stretches].copy(), cells)
+
+    workers.map(sort, batches(lengths, _CELLS_PER_SORT // 2))
+
+
+@bare_kernel
+def _deal(line: Array, unsorted: Array, owners: Array, places: Array, cells: Array) -> None:
+    for i in range(len(line)):
+        was = row_of(line[i])
+        owner = np.uint64(owners[was])
+        cells[np.uint64(places[owner])] = entry_of(rank_of(line[i]), 0, 0) | unsorted[was]
+        places[owner] += 1
+
+
+@bare_kernel
+def _pack_keys(X: Any, classes: Array, keys: _Keys) -> None:
+    largest, lines, tail_bits = 0x7FFFFFFFFFFFFFFF, keys.lines, keys.tail_bits
+    for block in range(0, len(classes), 512):  # In blocks, so that either order stays in cache.
+        for line in range(len(lines)):
+            used = keys.used_bits[line]
+            for row in range(block, min(block + 512, len(classes))):
+                value = np.float64(X.at(row, keys.first_column + line) + 0.0)  # -0 + 0 is 0.
                 bits = value.view(np.int64)
                 key = bits ^ ((bits >> 63) & largest) if value == value else largest
-                tail = row << class_bits | classes[np.uint64(row)]
-                entries[column, np.uint64(row)] = key >> tail_bits << tail_bits | tail
+                tail = row << keys.class_bits | classes[np.uint64(row)]
+                lines[line, np.uint64(row)] = key >> tail_bits << tail_bits | tail
                 used |= bits
-            used_bits[column] = used
-    return used_bits
+            keys.used_bits[line] = used
 
 
-@kernel
-def _order_close_values(
-    X: Array, column: int, keys: Array, class_bits: int, tail_bits: int, used_bits: int
-) -> bool:
-    """Finish the sort and turn the keys into entries; or give up, if too much is out of place."""
-    tail_mask, count = (1 << tail_bits) - 1, len(keys)
-    repeats = np.zeros(count, np.bool_)
-    moves_left = 2 * count + 64
-    for i in range(1, count):
-        key = keys[np.uint64(i)]
-        is_close = (key ^ keys[np.uint64(i - 1)]) >> tail_bits == 0
-        if used_bits & tail_mask == 0:  # As for whole numbers, the keys hold the values entire.
-            repeats[i] = is_close
-        elif is_close:
-            value = X[np.uint64((key & tail_mask) >> class_bits), column]
-            place = i
-            while place > 0:
-                before = X[np.uint64((keys[place - 1] & tail_mask) >> class_bits), column]
-                if not before > value:
-                    repeats[place] = before == value
-                    break
-                keys[place], repeats[place] = keys[place - 1], repeats[place - 1]
-                place -= 1
-                repeats[place] = False
-                moves_left -= 1
-            keys[place] = key
-            if moves_left < 0:
-                return False
-    rank = 0
-    for i in range(count):
-        key = keys[i]
-        rank = rank if repeats[i] else i
-        final = _MISSING_RANK if key | tail_mask == 0x7FFFFFFFFFFFFFFF else rank
-        row = (key & tail_mask) >> class_bits
-        keys[i] = final << _RANK_SHIFT | row << _CLASS_BITS | key & ((1 << class_bits) - 1)
-    return True
+@subroutine
+def _value_of(X: Any, keys: _Keys, line: int, key: int) -> Any:
+    row = (key & ((1 << keys.tail_bits) - 1)) >> keys.class_bits
+    return X.at(row, keys.first_column + line)
 
 
-@kernel
+@bare_kernel
+def _read_values(X: Any, keys: _Keys, line: int, values: Array) -> None:
+    for i in range(len(values)):
+        values[i] = _value_of(X, keys, line, keys.lines[line, i])
+
+
+@bare_kernel
+def _finish_lines(X: Any, keys: _Keys, first: int, last: int, repeats: Array) -> int:
+    """Finish the sort and turn keys into entries. Stops at a line that is far out of order."""
+    class_bits, tail_bits = keys.class_bits, keys.tail_bits
+    tail_mask, count = (1 << tail_bits) - 1, len(repeats)
+    for line in range(first, last):
+        cells, moves_left, repeats[0] = keys.lines[line], 2 * count + 64, False
+        is_entire = keys.used_bits[line] & tail_mask == 0  # The keys hold all, as of whole numbers.
+        for i in range(1, count):
+            key = cells[np.uint64(i)]
+            is_close = (key ^ cells[np.uint64(i - 1)]) >> tail_bits == 0
+            repeats[np.uint64(i)] = is_close & is_entire
+            if is_close and not is_entire:
+                value, place = _value_of(X, keys, line, key), i
+                while place > 0:
+                    before = _value_of(X, keys, line, cells[place - 1])
+                    if not before > value:
+                        repeats[place] = before == value
+                        break
+                    cells[place], repeats[place] = cells[place - 1], repeats[place - 1]
+                    place, moves_left = place - 1, moves_left - 1
+                    repeats[place] = False
+                cells[place] = key
+                if moves_left < 0:
+                    return line
+        rank = 0
+        for i in range(count):
+            key = cells[i]
+            rank = rank if repeats[i] else i
+            final = MISSING_RANK if key | tail_mask == 0x7FFFFFFFFFFFFFFF else rank
+            cells[i] = entry_of(
+                final, (key & tail_mask) >> class_bits, key & ((1 << class_bits) - 1)
+            )
+    return last
+
+
+@bare_kernel
 def partition(
     entries: Array,
     nodes: Array,
@@ -153,7 +218,7 @@ def partition(
                 cells[left + i] = spare[i]
 
 
-@kernel
+@bare_kernel
 def gather_runs(
     cells: Array, starts: Array, stops: Array, run_starts: Array, run_stops: Array, spare: Array
 ) -> None:

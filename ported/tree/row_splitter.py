@@ -12,9 +12,10 @@ from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported.criteria.shapes import NoSplit, RowTest
 from ported.model.arrays import LEFT, RIGHT, STOP, Rules
-from ported.tree.column_choice import ColumnChoice
+from ported.tree.column_choice import Draw, columns_of
 from ported.tree.cuts import Cuts
-from ported.tree.frontier import Frontier
+from ported.tree.frontier import Frontier, MakeLayout
+from ported.tree.layouts.dense import Presorted, Unsorted
 from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
 from ported.tree.presort import rank_of, row_of
 from ported.tree.sample import Sample
@@ -25,21 +26,18 @@ from ported.tree.weighing import RowWeights
 class RowSplitter:
     """Asks a test for each node's column and threshold."""
 
-    def __init__(
-        self, sample: Sample, test: RowTest, choose_columns: ColumnChoice | None = None
-    ) -> None:
-        self._test = test
-        self._choose_columns = choose_columns
-        self._row_weights = RowWeights(sample.weights, len(sample.X))
+    def __init__(self, sample: Sample, test: RowTest, draw: Draw | None = None) -> None:
+        self._test, self._draw = test, draw
+        self._row_weights = RowWeights(sample)
         if not (self._row_weights.is_whole or test.takes_weights):
             raise InputError(
                 f"criterion {test.name!r} has no argument `weights`, so weights must be whole"
             )
         self._has_gaps = bool(np.isnan(sample.X).any())
-        plain = not (self._has_gaps or len(sample.categorical) or choose_columns)
+        plain = not (self._has_gaps or len(sample.categorical) or draw)
         self._on_frontier = test.on_frontier if plain and sample.weights is None else None
-        self.needs_sorted_columns = bool(
-            self._on_frontier or len(sample.categorical) or choose_columns
+        self.layout: MakeLayout = (
+            Presorted if self._on_frontier or len(sample.categorical) else Unsorted
         )
 
     def best(self, nodes: Frontier) -> Splits:
@@ -48,27 +46,29 @@ class RowSplitter:
             rules = Rules.numeric(columns, thresholds)
             return Splits.without_notes(np.arange(len(nodes)), rules, np.zeros(len(nodes)))
 
-        usable = self._choose_columns(nodes) if self._choose_columns else None
+        drawn: list[Any] = [None] * len(nodes)
+        if self._draw is not None:
+            node, column = columns_of(nodes, self._draw)
+            drawn = np.split(column, node.searchsorted(np.arange(1, len(nodes))))
         if len(nodes.sample.categorical):
-            weighed = self._row_weights.weigh(nodes)
-            line_up_levels(nodes, nodes.sample.categorical, weighed, principal_keys)
-        found = [self._ask(nodes, node, usable) for node in range(len(nodes))]
+            stretches = nodes.layout.stretches(nodes, self._row_weights.weigh(nodes), None)
+            line_up_levels(nodes, stretches, nodes.sample.is_categorical, principal_keys)
+        found = [self._ask(nodes, node, columns) for node, columns in enumerate(drawn)]
         table = np.array([each for each in found if each is not None]).reshape(-1, 5)
         *cut_fields, thresholds, missing = table.T.copy()
-        cuts = Cuts(*np.array(cut_fields, np.int64))
+        cuts = Cuts.unsearched(*np.array(cut_fields, np.int64))
         rules = with_level_sets(Rules.numeric(cuts.column, thresholds, missing), nodes, cuts)
         return Splits.without_notes(cuts.node, rules, np.zeros(len(table)))
 
     offers = best
 
-    def _ask(self, nodes: Frontier, node: int, usable: Array | None) -> tuple[Any, ...] | None:
+    def _ask(self, nodes: Frontier, node: int, columns: Array | None) -> tuple[Any, ...] | None:
         """Return the node, column, rows on the left, threshold and side for missing values."""
         sample, rows = nodes.sample, nodes.rows(node)
         X = sample.X[rows].astype(np.float64, copy=False)
         weights = None if sample.weights is None else sample.weights[rows]
         _write_level_places(X, rows, nodes, node)
         stand_ins = _fill_gaps(X, weights) if self._has_gaps else {}
-        columns = None if usable is None else usable[node].nonzero()[0]
         if columns is not None and not len(columns):
             return None
         try:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ported._base.checks import Array
 from ported._base.compiled import kernel_matrix
 from ported._base.errors import InputError
+from ported.model.matrices import DenseCells, SparseCells, SparseMatrix, cells_of
 from ported.tree.presort import MAX_CLASSES, MAX_ROWS
 
 
@@ -23,8 +25,8 @@ def check_size(row_count: int, class_count: int) -> None:
 class Sample:
     """Rows to learn from. The caller has checked them; only the engine's limits are checked."""
 
-    X: Array
-    """Floats, rows by columns. A categorical column holds level codes. NaN is missing."""
+    X: Any
+    """Floats, rows by columns: an array, or a `SparseMatrix`. Levels are codes. NaN is missing."""
     classes: Array
     """Each row's class, from 0."""
     class_count: int
@@ -32,13 +34,20 @@ class Sample:
     """Each row's positive weight; None for all 1."""
     categorical: Array = field(default_factory=lambda: np.empty(0, np.int64))
     """The columns that are split by sets of levels."""
+    memo: dict[str, Any] | None = None
+    """If shared by samples of the same `X` and `classes`, only the first of them sorts."""
 
     def __post_init__(self) -> None:
         check_size(len(self.X), self.class_count)
-        self.X = kernel_matrix(self.X)
+        if not isinstance(self.X, SparseMatrix):
+            self.X = kernel_matrix(self.X)
         self.classes = np.require(self.classes, np.int64, ["C", "A", "W"])
         if self.weights is not None:
             self.weights = np.require(self.weights, np.float64, ["C", "A", "W"])
+
+    @cached_property
+    def cells(self) -> DenseCells | SparseCells:
+        return cells_of(self.X)
 
     @cached_property
     def is_categorical(self) -> Array:

@@ -11,21 +11,25 @@ from typing import Any, Protocol
 import numpy as np
 
 from ported._base.checks import Array
+from ported._base.threads import Workers
 from ported.criteria.forms import ShannonForm
 from ported.criteria.shapes import Score, SplitScore
 from ported.model.arrays import Rules
-from ported.tree.column_choice import ColumnChoice, all_columns
+from ported.tree.column_choice import Draw
 from ported.tree.cuts import Cuts, Scored
 from ported.tree.frontier import Frontier
+from ported.tree.layouts.base import Layout
+from ported.tree.layouts.choosing import quickest_layout
+from ported.tree.layouts.dense import Presorted
 from ported.tree.level_sets import SetSearch
 from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
-from ported.tree.presort import is_missing
+from ported.tree.quick.screen import Objective
 from ported.tree.sample import Sample
-from ported.tree.screen import Objective
 from ported.tree.search import Search
 from ported.tree.side_sums import SideSums
 from ported.tree.splits import Splits
-from ported.tree.thresholds import missing_moved_first, numeric_rules
+from ported.tree.stretches import Stretches
+from ported.tree.thresholds import missing_first, numeric_rules, with_gaps
 
 _IGNORED_BITS = 12
 
@@ -44,14 +48,12 @@ class Constraint(Protocol):
 class ScoreSplitter:
     """Finds the cut with the best score, and puts the threshold midway between its neighbours."""
 
-    needs_sorted_columns = True
-
     def __init__(
         self,
         sample: Sample,
         score: Score,
         min_rows: int = 1,
-        choose_columns: ColumnChoice = all_columns,
+        draw: Draw | None = None,
         min_mass: float = 0.0,
         constraint: Constraint | None = None,
     ) -> None:
@@ -60,13 +62,17 @@ class ScoreSplitter:
         self._score = score
         self._search = Search(sample, score)
         self._objective = Objective(min_rows, min_mass=min_mass)
-        self._choose_columns = choose_columns
-        self._columns_with_gaps: Array | None = None
+        self._draw = draw
         self._constraint, self._side_sums = constraint, SideSums(sample, score)
         screen = self._search.screen
         self._sets = SetSearch(score, self._scores, self._objective, self._side_sums, screen)
         # The sweep computes Shannon's entropy itself, well enough to need no second opinion.
         self._decider = screen if screen is not None and screen.form == ShannonForm() else None
+
+    def layout(self, sample: Sample, workers: Workers) -> Layout:
+        if len(sample.categorical) or self._side_sums.columns:  # These read the lines themselves.
+            return Presorted(sample, workers)
+        return quickest_layout(sample, workers, self._draw)
 
     def best(self, nodes: Frontier) -> Splits:
         return self._splits(nodes, per_column=False)
@@ -76,21 +82,18 @@ class ScoreSplitter:
         return splits.take(np.argsort(-_blunted(splits.score), kind="stable"))
 
     def _splits(self, nodes: Frontier, per_column: bool) -> Splits:
-        sample, usable = nodes.sample, self._choose_columns(nodes)
-        if self._columns_with_gaps is None:  # This is the root, whose missing values are last.
-            gaps = is_missing(nodes.entries[:-1, -1]) & ~sample.is_categorical
-            self._columns_with_gaps = gaps.nonzero()[0]
-        if len(sample.categorical):
-            weighed = self._search.row_weights.weigh(nodes)
-            units = np.ones(len(nodes)) if weighed.units is None else weighed.units
-            best_first = partial(self._sets.best_first, nodes, usable, units)
-            line_up_levels(nodes, sample.categorical, weighed, principal_keys, best_first)
-        found = self._best_cuts(nodes, usable, per_column)
-        rules = with_level_sets(numeric_rules(nodes, found.cuts), nodes, found.cuts)
-        if len(self._columns_with_gaps):
-            with missing_moved_first(nodes, usable, self._columns_with_gaps) as has_gaps:
-                others = self._best_cuts(nodes, has_gaps, per_column)
-                rules = Rules.join([rules, numeric_rules(nodes, others.cuts, missing_first=True)])
+        stretches = self._search.stretches(nodes, self._draw)
+        if len(nodes.sample.categorical):
+            best_first = partial(self._sets.best_first, nodes, stretches)
+            line_up_levels(
+                nodes, stretches, nodes.sample.is_categorical, principal_keys, best_first
+            )
+        found = self._best_cuts(nodes, stretches, per_column)
+        rules = with_level_sets(numeric_rules(nodes, stretches, found.cuts), nodes, found.cuts)
+        if (gappy := with_gaps(nodes, stretches)) is not None:
+            with missing_first(gappy):
+                others = self._best_cuts(nodes, gappy, per_column)
+                rules = Rules.join([rules, numeric_rules(nodes, gappy, others.cuts)])
             cuts, scores = found = Scored.join([found, others])
             order = np.lexsort((rules.threshold, cuts.column, cuts.node))
             # Missing values alone on the left is a split that the first search had, mirrored.
@@ -99,26 +102,26 @@ class ScoreSplitter:
             found, rules = found.take(best), rules.take(best)
         return Splits.without_notes(found.cuts.node, rules, found.scores)
 
-    def _best_cuts(self, nodes: Frontier, usable: Array, per_column: bool) -> Scored:
-        search = partial(self._search.run, nodes)
-        goal = self._objective, partial(self._judge, nodes), per_column
+    def _best_cuts(self, nodes: Frontier, stretches: Stretches, per_column: bool) -> Scored:
+        def search(among: Stretches, screened: bool) -> Scored:
+            judge = partial(self._judge, nodes)
+            return self._search.run(nodes, among, self._objective, judge, per_column, screened)
+
         if self._constraint is not None:  # The screen could keep only cuts that it rules out.
-            free = self._constraint.signs == 0
-            found = Scored.join(
-                [search(usable & free, *goal), search(usable & ~free, *goal, False)]
-            )
-            found = found.take(np.lexsort((found.cuts.column, found.cuts.node)))
+            is_free, parts = self._constraint.signs[stretches.column] == 0, []
+            for index, screened in ((is_free.nonzero()[0], True), ((~is_free).nonzero()[0], False)):
+                cuts, scores = search(stretches.take(index), screened)
+                parts.append(Scored(cuts._replace(stretch=index[cuts.stretch]), scores))
+            found = Scored.join(parts)
+            found = found.take(found.cuts.stretch.argsort(kind="stable"))
         elif self._decider is not None:
-            return self._decider.winners(nodes, usable, self._objective, per_column)
+            return self._decider.winners(nodes, stretches, self._objective, per_column)
         else:
-            found = search(usable, *goal)
+            found = search(stretches, screened=True)
         best = found.cuts.first_best(found.scores, per_column)
         return found.take(best[found.scores[best] > -np.inf])
 
     def _judge(self, nodes: Frontier, cuts: Cuts, left: Array, right: Array) -> Scored:
-        if least := self._objective.min_mass:
-            heavy = np.minimum(left.sum(axis=1), right.sum(axis=1)) >= least
-            cuts, left, right = cuts.take(heavy), left[heavy], right[heavy]
         if self._constraint is not None:
             kept = self._constraint.admits(nodes.notes[cuts.node], cuts.column, left, right)
             cuts, left, right = cuts.take(kept), left.T[:, kept].T, right.T[:, kept].T

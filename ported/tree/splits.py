@@ -9,7 +9,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported.model.arrays import NO_NOTES, Rules
-from ported.tree.frontier import Frontier
+from ported.tree.frontier import Frontier, MakeLayout
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -41,7 +41,9 @@ class Splits:
 class Splitter(Protocol):
     """Finds splits for one fit."""
 
-    needs_sorted_columns: bool
+    @property
+    def layout(self) -> MakeLayout:
+        """How it wants the table kept."""
 
     def best(self, nodes: Frontier) -> Splits:
         """Return at most one split per node, in the nodes' order."""

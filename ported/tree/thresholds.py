@@ -2,63 +2,83 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel
+from ported._base.compiled import bare_kernel, subroutine
 from ported.model.arrays import LEFT, RIGHT, STOP, Rules
 from ported.tree.cuts import Cuts
 from ported.tree.frontier import Frontier
-from ported.tree.presort import gather_runs, is_missing, missing_starts, row_of
+from ported.tree.presort import gather_runs, is_missing, is_zeros, missing_starts, rank_of, row_of
+from ported.tree.stretches import Stretches
 
 
-def numeric_rules(nodes: Frontier, cuts: Cuts, missing_first: bool = False) -> Rules:
+def numeric_rules(nodes: Frontier, stretches: Stretches, cuts: Cuts) -> Rules:
     """Return the cuts' rules. Where a node has no missing value, its rule is left to STOP one."""
-    count = len(cuts.node)
+    count, values = len(cuts.node), nodes.layout.values
     threshold, missing = np.empty(count), np.empty(count, np.int8)
-    given = (nodes.sample.X, nodes.sample.is_categorical, nodes.entries, nodes.starts, nodes.stops)
-    _place_thresholds(*given, cuts, missing_first, threshold, missing)
+    _place_thresholds(values, nodes.sample.is_categorical, stretches, cuts, threshold, missing)
     return Rules(cuts.column, threshold, missing, np.zeros(count, np.int64))
 
 
+def with_gaps(nodes: Frontier, stretches: Stretches) -> Stretches | None:
+    """Return the stretches of numbers that have missing values, if there are any."""
+    if not nodes.layout.may_have_gaps:
+        return None
+    has_gaps = is_missing(stretches.cells[stretches.stop - 1])
+    index = (has_gaps & ~nodes.sample.is_categorical[stretches.column]).nonzero()[0]
+    return stretches.take(index) if len(index) else None
+
+
 @contextmanager
-def missing_moved_first(nodes: Frontier, usable: Array, columns: Array) -> Iterator[Array]:
-    """Put missing values first in these columns for a while. Yields where there are any."""
-    has_gaps = np.zeros_like(usable)
-    has_gaps[:, columns] = is_missing(nodes.entries[columns, nodes.stops[:, None] - 1])
-    has_gaps &= usable
-    cells, (starts, stops) = nodes.entries.ravel(), nodes.stretches(*has_gaps.nonzero())
-    middles, spare = missing_starts(cells, starts, stops), np.empty(nodes.count.max(), np.int64)
+def missing_first(stretches: Stretches) -> Iterator[None]:
+    """Move the missing values to the start of these stretches for a while."""
+    starts, stops = stretches.start, stretches.stop
+    middles = missing_starts(stretches.cells, starts, stops)
+    spare = np.empty((stops - starts).max(), np.int64)
 
     def rotate(firsts: Array) -> None:
         runs = np.stack([firsts, starts], 1).ravel(), np.stack([stops, firsts], 1).ravel()
-        gather_runs(cells, starts, stops, *runs, spare)
+        gather_runs(stretches.cells, starts, stops, *runs, spare)
+        if stretches.is_tallied and len(stretches.weights):
+            gather_runs(stretches.weights, starts, stops, *runs, spare)
 
     rotate(middles)
-    yield has_gaps
+    yield
     rotate(starts + stops - middles)
 
 
-@kernel
+@bare_kernel
 def _place_thresholds(
-    X: Array,
+    X: Any,
     is_categorical: Array,
-    entries: Array,
-    starts: Array,
-    stops: Array,
+    stretches: Stretches,
     cuts: Cuts,
-    missing_first: bool,
     threshold: Array,
     missing: Array,
 ) -> None:
     for cut in range(len(threshold)):
-        node, column = cuts.node[cut], cuts.column[cut]
-        place = starts[node] + cuts.size[cut]
-        below = np.float64(X[row_of(entries[column, place - 1]), column])
-        above = np.float64(X[row_of(entries[column, place]), column])
+        stretch, column = cuts.stretch[cut], cuts.column[cut]
+        start, stop = stretches.start[stretch], stretches.stop[stretch]
+        below = _value(X, stretches, start + cuts.size[cut] - 1, column)
+        above = _value(X, stretches, start + cuts.size[cut], column)
         middle = below / 2 + above / 2
         # Between adjacent doubles the middle can round up; beside an infinity it is of no use.
         threshold[cut] = middle if below <= middle < above else below if above == above else np.inf
-        seen = is_missing(entries[column, stops[node] - 1]) and not is_categorical[column]
-        missing[cut] = LEFT if missing_first else RIGHT if seen else STOP
+        missing[cut] = STOP
+        if is_missing(stretches.cells[stop - 1]) and not is_categorical[column]:
+            missing[cut] = RIGHT
+        elif is_missing(stretches.cells[start]) and not is_categorical[column]:
+            missing[cut] = LEFT
+
+
+@subroutine
+def _value(X: Any, stretches: Stretches, place: int, column: int) -> Any:
+    entry = stretches.cells[place]
+    if is_missing(entry):
+        return np.nan
+    if is_zeros(entry):
+        return 0.0
+    return np.float64(X.at(rank_of(entry) if stretches.is_tallied else row_of(entry), column))

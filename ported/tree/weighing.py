@@ -4,66 +4,73 @@ Sums of whole numbers are exact. So the two sides of a cut add up to their node,
 has left a side leaves no residue there, and no result depends on the order of the rows.
 """
 
+from __future__ import annotations
+
 import math
-from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel
-from ported.tree.frontier import Frontier
+from ported._base.compiled import bare_kernel
 from ported.tree.presort import class_of, row_of
+from ported.tree.sample import Sample
+
+if TYPE_CHECKING:
+    from ported.tree.frontier import Frontier
+
+NO_WEIGHTS = np.empty(0, np.int64)
+"""Stands for a weight of 1 on every row. None would make Numba compile each kernel twice."""
 
 
-@dataclass(frozen=True, slots=True)
-class NodeWeights:
+class NodeWeights(NamedTuple):
     """The weights of a frontier's rows, as multiples of a unit per node."""
 
-    weights: Array | None
+    weights: Array
     totals: Array
     """Nodes by classes."""
-    units: Array | None
-    """None, as `weights` is, if every row counts 1."""
+    units: Array
 
 
 class RowWeights:
     """Weighs the nodes of one fit."""
 
-    def __init__(self, weights: Array | None, row_count: int) -> None:
-        self._weights = weights
-        self.total = row_count if weights is None else float(weights.sum())
-        self.lightest = 1.0 if weights is None else float(weights.min())
-        self.is_whole = weights is None or (self.total < 2**52 and not (weights % 1).any())
-        self._multiples = None if weights is None else np.empty(row_count, np.int64)
+    def __init__(self, sample: Sample, class_scale: Array | None = None) -> None:
+        """`class_scale` multiplies each class's mass; the sample then has no weights."""
+        row_count, weights = len(sample.X), sample.weights
+        if class_scale is not None:
+            weights = class_scale[sample.classes]
+        self.total, self.lightest = float(row_count), 1.0
+        self._weights, self._multiples, self.is_whole = weights, NO_WEIGHTS, True
+        if weights is not None:
+            self.total, self.lightest = float(weights.sum()), float(weights.min())
+            self.is_whole = self.total < 2**52 and bool((weights == np.rint(weights)).all())
+            self._multiples = (weights if self.is_whole else np.zeros(row_count)).astype(np.int64)
+        self._matches_masses = self.is_whole and class_scale is None
 
     def weigh(self, nodes: Frontier) -> NodeWeights:
         """Weigh these nodes. Fractions are rounded to about 2^-52 of their node's total."""
-        if self._weights is None or self._multiples is None:
-            return NodeWeights(None, nodes.masses.astype(np.int64), None)
-        totals, units = np.zeros(nodes.masses.shape, np.int64), np.ones(len(nodes))
+        units = np.empty(len(nodes))
+        units.fill(1)
+        if self._weights is None or self._matches_masses:
+            return NodeWeights(self._multiples, nodes.masses.astype(np.int64), units)
+        weighed = NodeWeights(self._multiples, np.zeros(nodes.masses.shape, np.int64), units)
         stretches = (nodes.entries[-1], nodes.starts, nodes.stops)
-        _weigh(*stretches, self._weights, self.is_whole, self._multiples, totals, units)
-        return NodeWeights(self._multiples, totals, units)
+        _weigh(*stretches, self._weights, self.is_whole, weighed)
+        return weighed
 
 
-@kernel
+@bare_kernel
 def _weigh(
-    entries: Array,
-    starts: Array,
-    stops: Array,
-    weights: Array,
-    is_whole: bool,
-    multiples: Array,
-    totals: Array,
-    units: Array,
+    rows: Array, starts: Array, stops: Array, weights: Array, is_whole: bool, weighed: NodeWeights
 ) -> None:
     for node in range(len(starts)):
         if not is_whole:
             total = 0.0
             for i in range(starts[node], stops[node]):
-                total += float(weights[row_of(entries[i])])
-            units[node] = math.ldexp(1.0, max(math.frexp(total)[1] - 52, -1074))
+                total += weights[row_of(rows[i])]
+            weighed.units[node] = math.ldexp(1.0, max(math.frexp(total)[1] - 52, -1074))
         for i in range(starts[node], stops[node]):
-            row = row_of(entries[i])
-            multiples[row] = max(1.0, np.rint(weights[row] / units[node]))
-            totals[node, class_of(entries[i])] += multiples[row]
+            row = row_of(rows[i])
+            weighed.weights[row] = max(1.0, np.rint(weights[row] / weighed.units[node]))
+            weighed.totals[node, class_of(rows[i])] += weighed.weights[row]

@@ -7,10 +7,10 @@ from hypothesis import given, settings, strategies as st
 
 import ported
 import ported.views
+from ported._base import threads
 from ported.imbtree import ImbTreeEntropy, PredictTree, PrintTree
 from ported.irootlab import clssr_tree, irdata
 from ported.sklearn import TreeClassifier
-from ported.tree import frontier
 
 CRITERIA = st.sampled_from(
     ["Shannon", "gini", "Kapur", "gain_ratio", "twoing", "hellinger", "fsgt_maxentr", "fsgt_fisher"]
@@ -83,7 +83,7 @@ def test_row_order_changes_nothing(table, criterion, weighted):
 def test_thread_count_changes_nothing(table, criterion):
     X, y, _ = table
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(frontier, "_CELLS_WORTH_A_THREAD", 1)
+        patch.setattr(threads, "CELLS_WORTH_A_THREAD", 1)
         trees = [layout(TreeClassifier(criterion, n_jobs=jobs).fit(X, y)) for jobs in (1, 2, 4)]
     assert trees[0] == trees[1] == trees[2]
 

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ported.criteria.shapes import as_criterion
+from ported.criteria.shapes import Impurity, as_criterion
 from ported.imbtree import ImbTreeEntropy
 from ported.sklearn import TreeClassifier
-from ported.tree.screen import Screen
+from ported.tree import concave
+from ported.tree.quick.screen import Screen
 
 ENTROPIES = [
     ("Shannon", 1),
@@ -23,6 +24,7 @@ ENTROPIES = [
     ("Kapur", (0.5, 1.5)),
     ("gini", None),
 ]
+SPLIT_SCORES = ["gain_ratio", "twoing", "hellinger"]
 
 
 def tied_table(seed):
@@ -40,6 +42,12 @@ def tied_table(seed):
         }
     )
     return chance, data, class_count
+
+
+def exhaustive(criterion):
+    """Return the same formula, with nothing declared that would let a cut be skipped."""
+    declared = {"concave": False} if isinstance(criterion, Impurity) else {}
+    return replace(criterion, quick_form=None, **declared)
 
 
 def shape(model):
@@ -68,7 +76,7 @@ def test_r_trees(name, parameters, seed):
         "overfit": ("none", "avoid")[seed // 5],
         **extra,
     }
-    unscreened = replace(as_criterion(name), quick_form=None)
+    unscreened = exhaustive(as_criterion(name))
     trees = [
         ImbTreeEntropy("y", data.columns[:-1], data, type=each, entropy_par=parameters, **settings)
         for each in (name, unscreened)
@@ -77,14 +85,14 @@ def test_r_trees(name, parameters, seed):
 
 
 @pytest.mark.parametrize(
-    ("name", "parameters"), [("Shannon", None), ("gain_ratio", None), *ENTROPIES[1:]]
+    ("name", "parameters"), [*((name, None) for name in ("Shannon", *SPLIT_SCORES)), *ENTROPIES[1:]]
 )
 @pytest.mark.parametrize("seed", range(6))
 def test_trees_without_quirks(name, parameters, seed):
     chance, data, _ = tied_table(seed)
     weights = [None, chance.integers(1, 5, len(data)), chance.uniform(0.1, 3, len(data))][seed % 3]
     criterion = as_criterion(name)
-    unscreened = replace(criterion.without_quirks or criterion, quick_form=None)
+    unscreened = exhaustive(criterion.without_quirks or criterion)
     trees = [
         TreeClassifier(each, parameters, 6, 1 + seed % 2).fit(data.iloc[:, :-1], data.y, weights)
         for each in (name, unscreened)
@@ -92,9 +100,9 @@ def test_trees_without_quirks(name, parameters, seed):
     assert shape(trees[0].model_) == shape(trees[1].model_)
 
 
-@pytest.mark.parametrize("name", ["Shannon", "gini", "gain_ratio"])
+@pytest.mark.parametrize("name", ["Shannon", "gini", *SPLIT_SCORES])
 @pytest.mark.parametrize("class_count", [2, 3, 8, 9])
-@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("weighted", [None, "whole", "fractions"])
 def test_leaps_pass_over_no_best_cut(name, class_count, weighted):
     """Noise has narrow peaks of nearly one height, which a bound that is too low would miss."""
     chance = np.random.default_rng(class_count)
@@ -102,17 +110,72 @@ def test_leaps_pass_over_no_best_cut(name, class_count, weighted):
     y = chance.choice(class_count, len(X), p=shares)
     y[np.abs(X[:, 0] - 0.3) < 0.01] = 0
     weights = chance.uniform(1, 4, len(X)) if weighted else None
+    weights = weights.round() if weighted == "whole" else weights
     data = pd.DataFrame(X).assign(y=pd.Categorical(y))
     criterion = as_criterion(name)
 
-    def shapes(form):
-        plain = replace(criterion.without_quirks or criterion, quick_form=form)
-        ours = TreeClassifier(plain, None, 7, 40).fit(X, y, weights)
-        like_r = replace(criterion, quick_form=form)
-        rs = ImbTreeEntropy("y", range(12), data, 7, 40, like_r, weights=weights, overfit="none")
-        return shape(ours.model_), shape(rs.model)
+    def shapes(change):
+        ours = TreeClassifier(change(criterion.without_quirks or criterion), None, 7, 40)
+        if name in SPLIT_SCORES:  # R's search screens none of them.
+            return shape(ours.fit(X, y, weights).model_)
+        settings = {"weights": weights, "overfit": "none"}
+        rs = ImbTreeEntropy("y", range(12), data, 7, 40, change(criterion), **settings)
+        return shape(ours.fit(X, y, weights).model_), shape(rs.model)
 
-    assert shapes(criterion.quick_form) == shapes(None)
+    assert shapes(replace) == shapes(exhaustive)
+
+
+CONCAVE = {
+    "smooth": lambda p: np.sqrt(p * (1 - p)).sum(axis=1),
+    "flat in places": lambda p: 1 - p.max(axis=1),
+    "uneven when pure": lambda p: (
+        3 * p[:, 0] - 5 - (p * p * np.arange(1, p.shape[1] + 1)).sum(axis=1)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CONCAVE)
+@pytest.mark.parametrize("seed", range(12))
+def test_declaring_an_impurity_concave_changes_no_tree(name, seed, monkeypatch):
+    monkeypatch.setattr(concave, "_ENTRIES_WORTH_SAMPLING", 0)
+    chance, data, _ = tied_table(seed)
+    X = data.iloc[:, :3].assign(noise=chance.normal(size=len(data)))
+    X = X.mask(chance.random(X.shape) < 0.1 * (seed % 2))
+    weights = [None, chance.uniform(0.1, 3, len(X)), 10 ** chance.uniform(-9, 9, len(X))][seed % 3]
+    trees = [
+        TreeClassifier(Impurity(name, CONCAVE[name], concave=declared), None, 6, 1 + seed // 4)
+        for declared in (True, False)
+    ]
+    assert shape(trees[0].fit(X, data.y, weights).model_) == shape(
+        trees[1].fit(X, data.y, weights).model_
+    )
+
+
+def test_only_a_declared_function_is_spared_most_cuts():
+    X = np.random.default_rng(0).normal(size=(20_000, 2))
+    y, seen = (X.sum(axis=1) > 0) * 1, {True: [], False: []}
+    for declared, sizes in seen.items():
+
+        def gini(p, note=sizes.append):
+            note(len(p))
+            return 1 - (p * p).sum(axis=1)
+
+        TreeClassifier(Impurity("mine", lambda p: gini(p), concave=declared), max_depth=1).fit(X, y)
+    assert sum(seen[False]) >= 2 * 2 * 19_999
+    assert sum(seen[True]) < sum(seen[False]) / 10
+
+
+@pytest.mark.parametrize("name", ["gini", "Renyi", *SPLIT_SCORES[1:]])
+@pytest.mark.parametrize("orders", [6, 12, 40])
+def test_many_classes_with_weights_over_many_orders(name, orders):
+    chance = np.random.default_rng(orders)
+    X, y = chance.normal(size=(300, 4)).round(1), chance.integers(0, 60, 300)
+    weights, criterion = 10 ** chance.uniform(0, orders, 300), as_criterion(name)
+    trees = [
+        TreeClassifier(each).fit(X, y, weights).model_
+        for each in (name, exhaustive(criterion.without_quirks or criterion))
+    ]
+    assert shape(trees[0]) == shape(trees[1])
 
 
 @pytest.mark.parametrize(("name", "parameters"), [("Shannon", 1), ("Kapur", (2, 1))])

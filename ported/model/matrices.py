@@ -1,0 +1,95 @@
+"""Matrices as kernels read them: records with a method `at(row, column)`."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.compiled import method
+from ported._base.errors import InputError
+
+_MOST_DENSE_CELLS = 1 << 31
+
+
+class DenseCells(NamedTuple):
+    """An array in either order, so that one compiled kernel serves both."""
+
+    values: Array
+    row_step: np.uint64
+    column_step: np.uint64
+
+    @method
+    def at(self, row: Any, column: Any) -> Any:
+        return self.values[np.uint64(row) * self.row_step + np.uint64(column) * self.column_step]
+
+
+class SparseCells(NamedTuple):
+    """Compressed rows, each with its columns in rising order."""
+
+    values: Array
+    columns: Array
+    row_starts: Array
+
+    @method
+    def at(self, row: Any, column: Any) -> Any:
+        low = self.row_starts[row]
+        span = self.row_starts[np.int64(row) + 1] - low
+        while span > 1:
+            half = span >> 1
+            low += half * (self.columns[np.uint64(low + half)] <= column)
+            span -= half
+        return self.values[low] if span and self.columns[low] == column else 0.0
+
+
+class SparseMatrix:
+    """Any of SciPy's sparse matrices, with as much of an array's manner as learners need."""
+
+    def __init__(self, given: Any) -> None:
+        self.rows = given.tocsr().astype(np.float64, copy=False)
+        if not self.rows.has_canonical_format:
+            self.rows = self.rows.copy()
+            self.rows.sum_duplicates()
+        self.shape: tuple[int, int] = self.rows.shape
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, index: Any) -> Any:
+        """Return some rows; or given rows and one column, their values."""
+        if isinstance(index, tuple):
+            rows, column = index
+            return self.rows[rows][:, [column]].toarray().ravel()
+        return SparseMatrix(self.rows[index])
+
+
+Matrix = Array | SparseMatrix
+
+
+def dense(X: Matrix, reason: str) -> Array:
+    """Return an array, for the few tasks that cannot do without one."""
+    if not isinstance(X, SparseMatrix):
+        return X
+    if len(X) * X.shape[1] > _MOST_DENSE_CELLS:
+        raise InputError(
+            f"sparse X is made dense {reason}, which allows {_MOST_DENSE_CELLS:,} cells"
+        )
+    return X.rows.toarray()
+
+
+def cells_of(X: Matrix) -> DenseCells | SparseCells:
+    """Return a matrix's record, with a copy of its values only if they lie scattered."""
+    if isinstance(X, SparseMatrix):
+        indices = _read_only(X.rows.indices), _read_only(X.rows.indptr.astype(np.int64))
+        return SparseCells(_read_only(X.rows.data), *indices)
+    if X.flags.f_contiguous:
+        return DenseCells(_read_only(X.T), np.uint64(1), np.uint64(len(X)))
+    return DenseCells(_read_only(X), np.uint64(X.shape[1]), np.uint64(1))
+
+
+def _read_only(values: Array) -> Array:
+    """Numba would compile once for arrays that can be written, and again for the others."""
+    flat = np.asarray(values if values.flags.aligned else values.copy()).ravel()
+    flat.flags.writeable = False
+    return flat

@@ -1,0 +1,40 @@
+"""What every layout offers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ported._base.threads import Workers
+from ported.tree.sample import Sample
+
+if TYPE_CHECKING:
+    from ported._base.checks import Array
+    from ported.tree.column_choice import Draw
+    from ported.tree.frontier import Frontier
+    from ported.tree.stretches import Stretches
+    from ported.tree.weighing import NodeWeights
+
+
+class Layout(ABC):
+    """A table, kept so that nodes can read their stretches. All layouts give the same trees."""
+
+    may_have_gaps = True
+
+    def __init__(self, sample: Sample, workers: Workers, sorted_lines: int = 0) -> None:
+        self.entries = np.empty((sorted_lines + 1, len(sample.X)), np.int64)
+        """Lines that the frontier keeps partitioned. The last is the frontier's list of rows."""
+        self.cells: Any = sample.cells
+        """The quickest way to a row's value."""
+        self.values: Any = sample.cells
+        """The way to an entry's value: by its row, or if tallied by its rank."""
+
+    @abstractmethod
+    def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
+        """Return the nodes' stretches of all columns, or of those drawn; constant ones or not."""
+
+    def divided(self, parents: Array, children: Frontier, sides: Array) -> Layout:
+        """Return the layout for the children, a pair for each id in `parents`."""
+        return self

@@ -1,0 +1,63 @@
+"""Two layouts for any dense table: sort every column once, or only what a node draws."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.compiled import bare_kernel
+from ported._base.threads import Workers
+from ported.tree.column_choice import Draw, columns_of
+from ported.tree.layouts.base import Layout
+from ported.tree.presort import is_missing, row_of, sort_columns, sort_stretches
+from ported.tree.sample import Sample
+from ported.tree.stretches import Stretches
+from ported.tree.weighing import NodeWeights
+
+if TYPE_CHECKING:
+    from ported.tree.frontier import Frontier
+
+
+class Presorted(Layout):
+    """A line of entries per column, which stable partition keeps sorted within each node."""
+
+    def __init__(self, sample: Sample, workers: Workers) -> None:
+        super().__init__(sample, workers, sample.X.shape[1])
+        lines, memo = self.entries[:-1], sample.memo
+        if memo and "sorted" in memo:
+            lines[:] = memo["sorted"]
+        else:
+            sort_columns(sample.cells, sample.classes, sample.class_count, lines, workers)
+            if memo is not None:
+                memo["sorted"] = lines.copy()
+        self.may_have_gaps = bool(is_missing(lines[:, -1]).any())
+
+    def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
+        node, column = columns_of(nodes, draw)
+        return Stretches(node, column, *nodes.extents(node, column), self.entries.ravel(), *weighed)
+
+
+class Unsorted(Layout):
+    """Sorts each stretch when it is asked for."""
+
+    def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
+        node, column = columns_of(nodes, draw)
+        lengths = nodes.count[node]
+        stops = lengths.cumsum()
+        cells, values = np.empty(lengths.sum(), np.int64), np.empty(lengths.sum())
+        stretches = Stretches(node, column, stops - lengths, stops, cells, *weighed)
+        _gather(self.cells, self.entries[-1], nodes.starts, stretches, values)
+        sort_stretches(values, cells, lengths, nodes.workers)
+        return stretches
+
+
+@bare_kernel
+def _gather(X: Any, rows: Array, starts: Array, stretches: Stretches, values: Array) -> None:
+    for stretch in range(len(stretches.node)):
+        start, column = stretches.start[stretch], stretches.column[stretch]
+        listed = rows[starts[stretches.node[stretch]] :]
+        for i in range(stretches.stop[stretch] - start):
+            place = np.uint64(start + i)
+            stretches.cells[place], values[place] = listed[i], X.at(row_of(listed[i]), column)

@@ -1,0 +1,109 @@
+"""Listing cuts, and adding up the classes on their two sides."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.compiled import bare_kernel
+from ported._base.threads import Workers, batches
+from ported.tree.cuts import Cuts, Scored
+from ported.tree.presort import class_of, is_zeros, rank_of
+from ported.tree.stretches import Stretches, Windows
+
+Judge = Callable[[Cuts, Array, Array], Scored]
+"""From cuts and their sides' class masses, to the cuts worth keeping and their scores."""
+
+_MASSES_PER_BATCH = 1 << 16  # Keeps NumPy's temporaries in cache.
+
+
+class Spans(NamedTuple):
+    """Windows to list cuts in, in order. A span's first and last cut are always listed."""
+
+    stretch: Array
+    low: Array
+    high: Array
+    step: Array
+    """The fewest entries from one listed cut to the next."""
+    skips_pure: bool = False
+    """Leaves out a cut if the values on either side of it hold one and the same class."""
+
+    @staticmethod
+    def of(windows: Windows) -> Spans:
+        """Return the spans of every cut."""
+        return Spans(np.arange(len(windows.low)), *windows, np.ones(len(windows.low), np.int64))
+
+    def judged(self, stretches: Stretches, judge: Judge, workers: Workers) -> Scored:
+        lengths = np.maximum(self.high - self.low, 0) // self.step + 2
+
+        def run(part: range) -> list[Scored]:
+            stretch, size = np.empty((2, lengths[part.start : part.stop].sum()), np.int64)
+            count = _list_cuts(stretches, self, part.start, part.stop, stretch, size)
+            return each_batch(stretches, stretches.cuts(stretch[:count], size[:count]), judge)
+
+        groups = workers.map(run, batches(lengths, _MASSES_PER_BATCH))
+        return Scored.join([each for group in groups for each in group])
+
+
+def each_batch(stretches: Stretches, cuts: Cuts, judge: Judge) -> list[Scored]:
+    """Judge the cuts in batches, of which there is at least one."""
+    count, class_count = len(cuts.size), stretches.totals.shape[1]
+    step, kept = max(128, _MASSES_PER_BATCH // class_count), []
+    left = np.zeros(class_count, np.int64)
+    for first in range(0, max(count, 1), step):
+        batch = cuts if count <= step else cuts.take(slice(first, first + step))
+        # Each class is contiguous, which makes sums over classes quick.
+        sides = np.empty((2, class_count, len(batch.size)))
+        _side_masses(stretches, cuts, first, left, sides)
+        kept.append(judge(batch, sides[0].T, sides[1].T))
+    return kept
+
+
+@bare_kernel
+def _list_cuts(
+    stretches: Stretches, spans: Spans, first: int, last: int, stretch: Array, size: Array
+) -> int:
+    """Each cut is written, and then overwritten by the next unless it proves to be wanted."""
+    cells, count = stretches.cells, np.uint64(0)
+    for span in range(first, last):
+        own, step = spans.stretch[span], spans.step[span]
+        start, previous, before, last_mixed, due = stretches.start[own], -1, -1, 0, 0
+        for place in range(spans.low[span] + 1, spans.high[span]):
+            entry, last_entry = cells[np.uint64(place)], cells[np.uint64(place - 1)]
+            if rank_of(entry ^ last_entry):
+                is_wanted = (previous >= due) & (last_mixed > before)
+                count += np.uint64(is_wanted)
+                due = previous + step if is_wanted else due
+                stretch[count], size[count], before, previous = own, place - start, previous, place
+            is_mixed = (class_of(entry ^ last_entry) != 0) | is_zeros(entry) | is_zeros(last_entry)
+            last_mixed = place if is_mixed | (not spans.skips_pure) else last_mixed
+        count += np.uint64(previous >= 0)
+    return np.int64(count)
+
+
+@bare_kernel
+def _side_masses(stretches: Stretches, cuts: Cuts, first: int, left: Array, sides: Array) -> None:
+    """Fill `sides` from cut `first` on. `left` has the masses of the cut before."""
+    for cut in range(np.uint64(first), np.uint64(first + sides.shape[2])):
+        stretch, node = np.uint64(cuts.stretch[cut]), np.uint64(cuts.node[cut])
+        start, before, done = stretches.start[stretch], np.int64(cut) - 1, 0
+        if before >= 0 and cuts.stretch[before] == cuts.stretch[cut]:
+            done = cuts.size[before]
+        else:
+            for j in range(len(left)):
+                left[j] = 0
+        for i in range(np.uint64(start + done), np.uint64(start + cuts.size[cut])):
+            if not is_zeros(stretches.cells[i]):
+                left[class_of(stretches.cells[i])] += stretches.mass_at(i)
+                continue
+            for j in range(len(left)):
+                left[j] = stretches.totals[node, j]
+            for other in range(i + np.uint64(1), np.uint64(stretches.stop[stretch])):
+                left[class_of(stretches.cells[other])] -= stretches.mass_at(other)
+        unit, place = stretches.units[node], cut - np.uint64(first)
+        for j in range(len(left)):
+            sides[0, j, place] = left[j] * unit
+            sides[1, j, place] = (stretches.totals[node, j] - left[j]) * unit

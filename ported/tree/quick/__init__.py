@@ -1,0 +1,1 @@
+"""Screening: quick scores, with margins for their errors, rule out nearly every cut."""

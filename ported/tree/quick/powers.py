@@ -1,0 +1,164 @@
+"""The quick score of an impurity made of power sums: minus each side's, times its mass."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.compiled import method, subroutine
+from ported.criteria.forms import PowerForm
+from ported.tree.quick.sides import Sides, farthest_from_even, least_product
+
+
+class PowerSums(NamedTuple):
+    left: float
+    right: float
+    redo_below: float
+    """A sum that falls keeps its absolute error, so it is added afresh once it is small."""
+
+
+class Power(NamedTuple):
+    """One power sum. What it adds to the impurity is straight lines, in cells."""
+
+    part: int
+    exponent: float
+    shift: int
+    offset: int
+    """A sum's cell is its bits, shifted, less this."""
+
+    @method
+    def term(self, sides: Sides, mass: int) -> float:
+        if self.exponent == 2:
+            return float(mass) * mass
+        if np.uint64(mass) < np.uint64(sides.table.shape[1]):
+            return sides.table[np.uint64(self.part + 1), np.uint64(mass)]
+        return float(mass) ** self.exponent
+
+    @method
+    def renew(self, sides: Sides, j: Any) -> tuple[float, float]:
+        """Note class j's terms on the left and the right, and return their changes."""
+        left, right = (
+            self.term(sides, sides.left[j]),
+            self.term(sides, sides.totals[j] - sides.left[j]),
+        )
+        of_left, of_right = np.uint64(2 * self.part), np.uint64(2 * self.part + 1)
+        changes = left - sides.terms[j, of_left], right - sides.terms[j, of_right]
+        sides.terms[j, of_left], sides.terms[j, of_right] = left, right
+        return changes
+
+    @method
+    def add_up(self, sides: Sides) -> PowerSums:
+        left = right = 0.0
+        for j in range(len(sides.left)):
+            left += sides.terms[j, np.uint64(2 * self.part)]
+            right += sides.terms[j, np.uint64(2 * self.part + 1)]
+        return PowerSums(left, right, right / 16)
+
+    @method
+    def moved(self, sums: PowerSums, sides: Sides, j: Any) -> PowerSums:
+        left, right = self.renew(sides, j)
+        if sums.right + right < sums.redo_below:
+            return self.add_up(sides)
+        return PowerSums(sums.left + left, sums.right + right, sums.redo_below)
+
+
+class Powers(NamedTuple):
+    """One or two power sums."""
+
+    first: Power
+    second: Power
+    is_double: bool
+    intercepts: Array
+    slopes: Array
+    gini_scale: float
+    """0, unless the impurity is this times Gini's."""
+
+    @property
+    def has_bound(self) -> bool:
+        return self.gini_scale > 0
+
+    @method
+    def restart(self, sides: Sides) -> tuple[PowerSums, PowerSums]:
+        for j in range(np.uint64(len(sides.left))):
+            self.first.renew(sides, j)
+            if self.is_double:
+                self.second.renew(sides, j)
+        sums = self.first.add_up(sides)
+        return sums, self.second.add_up(sides) if self.is_double else sums
+
+    @method
+    def move(self, sums: Any, sides: Sides, j: Any) -> tuple[PowerSums, PowerSums]:
+        first, second = sums
+        if self.is_double:
+            second = self.second.moved(second, sides, j)
+        return self.first.moved(first, sides, j), second
+
+    @method
+    def rate(self, sums: Any, sides: Sides, left_mass: int) -> float:
+        (first, second), right_mass = sums, sides.mass - left_mass
+        if self.gini_scale:
+            return self.gini_scale * (
+                first.left / left_mass + first.right / right_mass - sides.mass
+            )
+        impurity = _weighted_impurity(self, self.first, sides, first.left, left_mass)
+        impurity += _weighted_impurity(self, self.first, sides, first.right, right_mass)
+        if self.is_double:
+            impurity += _weighted_impurity(self, self.second, sides, second.left, left_mass)
+            impurity += _weighted_impurity(self, self.second, sides, second.right, right_mass)
+        return -impurity
+
+    @method
+    def bound(self, sides: Sides, first: int, last: int, tilt: float) -> float:
+        """Gini's gain is the sum of the squared distances from even, times 1/M_left + 1/M_right."""
+        squares = own_squares = 0.0
+        for j in range(len(sides.left)):
+            distance = farthest_from_even(sides, j, first, last)
+            squares += distance * distance
+            own_squares += float(sides.totals[j]) * sides.totals[j]
+        gain = squares * sides.mass / least_product(sides, first, last)
+        return self.gini_scale * (gain + own_squares / sides.mass - sides.mass)
+
+
+@subroutine
+def _weighted_impurity(lines: Powers, power: Power, sides: Sides, total: float, mass: int) -> float:
+    power_sum = total / power.term(sides, mass)
+    cell = np.uint64((np.float64(power_sum).view(np.int64) >> power.shift) - power.offset)
+    cell = min(cell, np.uint64(len(lines.slopes) - 1))
+    return mass * (lines.intercepts[cell] + lines.slopes[cell] * power_sum)
+
+
+def interpolate(form: PowerForm, class_count: int) -> tuple[Powers, float, float]:
+    """Approximate `combine` by straight lines, in cells that a float's leading bits pick.
+
+    Also returns the impurity's sensitivity to relative errors, and the approximation's error.
+    """
+    powers, lines = [], np.empty((2, 0))
+    sensitivity = error = 0.0
+
+    for part, exponent in enumerate(form.exponents):
+        # A power sum lies between its values for a pure node and for an even one.
+        ends = np.sort([1.0, class_count ** (1.0 - exponent)]) * [0.999, 1.001]
+        low, high = ends.view(np.int64).tolist()
+        shift = min(44, ((high - low) >> 10).bit_length())
+        edges = (np.arange(low >> shift, (high >> shift) + 2) << shift).view(np.float64)
+        heights, middles = form.curve(part, edges), (edges[:-1] + edges[1:]) / 2
+        with np.errstate(all="ignore"):
+            slopes = np.diff(heights) / np.diff(edges)
+            intercepts = heights[:-1] - slopes * edges[:-1]
+            error += 2 * np.abs(intercepts + slopes * middles - form.curve(part, middles)).max()
+            sensitivity += 2 * np.abs(heights).max()
+            sensitivity += (4 + 2 * exponent) * np.abs(slopes * middles).max()
+        powers.append(Power(part, float(exponent), shift, (low >> shift) - lines.shape[1]))
+        lines = np.concatenate([lines, [intercepts, slopes]], axis=1)
+    quick = Powers(powers[0], powers[-1], len(powers) > 1, lines[0], lines[1], _gini_scale(form))
+    return quick, sensitivity, error
+
+
+def _gini_scale(form: PowerForm) -> float:
+    """Return c if the impurity is c times Gini's, for a positive c, and otherwise 0."""
+    if form.exponents != (2,):
+        return 0.0
+    # A convex or concave function that meets its chord between the ends is that chord.
+    at_0, at_half, at_1 = form.curve(0, np.array([0, 0.5, 1])).tolist()
+    return float(at_0) if at_1 == 0 and 0 < at_0 == 2 * at_half < math.inf else 0.0

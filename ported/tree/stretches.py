@@ -1,0 +1,128 @@
+"""Stretches: what one node holds of one column, in sorted order. Every search reads these."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.compiled import bare_kernel, method, subroutine
+from ported._base.threads import CELLS_WORTH_A_THREAD
+from ported.tree.cuts import Cuts
+from ported.tree.presort import is_zeros, row_of
+from ported.tree.weighing import NO_WEIGHTS
+
+if TYPE_CHECKING:
+    from ported.tree.frontier import Frontier
+
+
+class Stretches(NamedTuple):
+    """Stretch i is `cells[start[i]:stop[i]]`. They are listed by node, then column."""
+
+    node: Array
+    column: Array
+    start: Array
+    stop: Array
+    cells: Array
+    weights: Array
+    """By row, or by cell if tallied. Empty if every row counts 1."""
+    totals: Array
+    """Nodes by classes."""
+    units: Array
+    is_tallied: bool = False
+    """An entry stands for all rows of one value and class; its row field holds their number."""
+    is_sparse: bool = False
+    """One entry may stand for all the zeros, which are the rows that the stretch leaves out."""
+
+    def take(self, index: Array) -> Stretches:
+        places = (self.node[index], self.column[index], self.start[index], self.stop[index])
+        return Stretches(*places, *self[len(places) :])
+
+    def cuts(self, stretch: Array, size: Array) -> Cuts:
+        return Cuts(self.node[stretch], self.column[stretch], size, stretch)
+
+    def part_count(self, nodes: Frontier, effort: int) -> int:
+        """Return how many threads' worth of work these are. An `effort` of 1 is a look-up."""
+        cells = len(self.cells)
+        if cells * effort >= 2 * CELLS_WORTH_A_THREAD:
+            cells = int(self.stop.sum() - self.start.sum())
+        return len(nodes.workers.parts(len(self.node) // len(nodes), cells * effort))
+
+    @method
+    def node_end(self, first: int) -> int:
+        """Return the first stretch of the next node."""
+        last = first + 1
+        while last < len(self.node) and self.node[np.uint64(last)] == self.node[first]:
+            last += 1
+        return last
+
+    @method
+    def mass_at(self, place: Any) -> Any:
+        """Return the mass of an entry other than the zeros'."""
+        row = row_of(self.cells[place])
+        if len(self.weights):
+            return self.weights[np.uint64(np.int64(place) if self.is_tallied else row)]
+        return row if self.is_tallied else 1
+
+
+class Windows(NamedTuple):
+    """A cut may be made between any two of `cells[low[i]:high[i]]` that differ in value."""
+
+    low: Array
+    high: Array
+
+
+def leaving(stretches: Stretches, min_rows: int, min_mass: float, nodes: Frontier) -> Windows:
+    """Return each stretch's cuts that leave so much on both sides."""
+    windows = Windows(stretches.start, stretches.stop)
+    if min_rows > 1 and not (stretches.is_tallied or stretches.is_sparse):
+        windows = Windows(windows.low + (min_rows - 1), windows.high - (min_rows - 1))
+    elif min_rows > 1:
+        unweighted = stretches._replace(weights=NO_WEIGHTS)
+        windows = _narrowed(unweighted, windows, nodes.count, np.full(len(nodes), float(min_rows)))
+    if min_mass:
+        windows = _narrowed(
+            stretches, windows, stretches.totals.sum(axis=1), min_mass / stretches.units
+        )
+    return windows
+
+
+def _narrowed(stretches: Stretches, windows: Windows, masses: Array, least: Array) -> Windows:
+    windows = Windows(windows.low.copy(), windows.high.copy())
+    _narrow(stretches, masses, least, windows)
+    return windows
+
+
+@bare_kernel
+def _narrow(stretches: Stretches, masses: Array, least: Array, windows: Windows) -> None:
+    for stretch in range(len(stretches.node)):
+        node, start, stop = (
+            stretches.node[stretch],
+            stretches.start[stretch],
+            stretches.stop[stretch],
+        )
+        for step in (1, -1):  # Inwards from each end.
+            place, beyond = (start, stop) if step > 0 else (stop - 1, start - 1)
+            passed = 0
+            while place != beyond and passed < least[node]:
+                if stretches.is_sparse and is_zeros(stretches.cells[place]):
+                    passed = masses[node]
+                    for other in range(place + step, beyond, step):
+                        passed -= stretches.mass_at(np.uint64(other))
+                else:
+                    passed += stretches.mass_at(np.uint64(place))
+                place += step
+            if step > 0:
+                windows.low[stretch] = max(windows.low[stretch], place - 1)
+            else:
+                windows.high[stretch] = min(windows.high[stretch], place + 2)
+
+
+@subroutine
+def part_of(first: int, last: int, part: int, part_count: int) -> tuple[Any, Any]:
+    """Return the ends of one thread's part of a node's stretches."""
+    span = last - first
+    return np.uint64(first + span * part // part_count), np.uint64(
+        first + span * (part + 1) // part_count
+    )

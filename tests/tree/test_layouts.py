@@ -1,0 +1,135 @@
+"""However a table is kept, it grows the tree that it grows when every column is presorted."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from ported._base import threads
+from ported.criteria.shapes import Impurity, as_criterion
+from ported.model.matrices import SparseMatrix
+from ported.model.routing import find_leaves
+from ported.tree import concave, presort
+from ported.tree.column_choice import Draw, columns_of
+from ported.tree.frontier import Frontier
+from ported.tree.growth import grow, is_mixed
+from ported.tree.hooks import Hooks
+from ported.tree.layouts.choosing import quickest_layout
+from ported.tree.layouts.dense import Presorted, Unsorted
+from ported.tree.layouts.sparse import Sparse
+from ported.tree.layouts.tallied import Tallied, coded
+from ported.tree.sample import Sample
+from ported.tree.score_splitter import ScoreSplitter
+
+
+def gini(p):
+    return (p * (1 - p)).sum(axis=1)
+
+
+SCORES = ["Shannon", "gini", "gain_ratio", "hellinger", gini, Impurity("mine", gini, concave=True)]
+LAYOUTS = {
+    "unsorted": Unsorted,
+    "tallied": lambda sample, workers: Tallied(sample, workers, coded(sample)),
+    "sparse": Sparse,
+}
+
+
+class LastOffer:
+    """Makes growth go depth first, and asks for the best cut of every column."""
+
+    def ported_choose_split(self, node, offers):
+        return offers[-1] if offers and node.depth % 2 else None
+
+
+def table(seed):
+    chance = np.random.default_rng(seed)
+    count, class_count = chance.choice([12, 90, 400]), int(chance.integers(2, 5))
+    values = [-np.inf, -2.5, -1, -0.0, 1e-300, 1, 1 + 2e-16, 3, np.inf, np.nan][: 8 + seed % 3]
+    X = chance.choice(values, (count, 9))
+    X[chance.random(X.shape) < [0, 0.2, 0.5, 0.8, 0.8, 0.95, 1, 0.5, 0.5]] = 0
+    X[:, -1], X[:, -2] = 7, np.abs(X[:, -2])
+    y = ((X[:, 2] > 0) + chance.integers(0, class_count, count) * (X[:, 1] < 3)) % class_count
+    weights = [None, None, chance.integers(1, 4, count), 10 ** chance.uniform(-2, 2, count)]
+    return chance, X, y, class_count, weights[seed % 4]
+
+
+def grown(sample, layout, score, limits=(1, None, 0.0), hooks=None, jobs=1, depth=99):
+    score = as_criterion(score)
+    min_rows, wanted, min_mass = limits
+    draw = wanted and Draw(wanted, np.random.default_rng(0))
+    splitter = ScoreSplitter(
+        sample, (score.without_quirks or score).bind(), min_rows, draw, min_mass
+    )
+    splitter.layout = layout
+
+    def may_split(nodes):
+        return is_mixed(nodes.masses) & (nodes.depth < depth)
+
+    return grow(sample, splitter, may_split, Hooks(hooks), jobs)
+
+
+def fields(tree):
+    rules = tree.rules
+    return [x.tolist() for x in (rules.column, rules.threshold, rules.missing, tree.masses)]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("score", SCORES)
+@pytest.mark.parametrize("seed", range(12))
+def test_the_layout_changes_nothing(layout, score, seed, monkeypatch):
+    monkeypatch.setattr(threads, "CELLS_WORTH_A_THREAD", 200)
+    monkeypatch.setattr(presort, "_CELLS_PER_SORT", 500)
+    monkeypatch.setattr(concave, "_ENTRIES_WORTH_SAMPLING", 0)
+    chance, X, y, class_count, weights = table(seed)
+    limits = chance.choice([1, 1, 4]), chance.choice([None, None, 2, 5]), chance.choice([0, 0, 6.5])
+    hooks = LastOffer() if seed % 5 == 4 else None
+    kept = SparseMatrix(sparse.csc_array(X)) if layout == "sparse" else X
+    expected = grown(Sample(X, y, class_count, weights), Presorted, score, limits, hooks)
+    sample = Sample(kept, y, class_count, weights)
+    tree = grown(sample, LAYOUTS[layout], score, limits, hooks, jobs=1 + seed % 3)
+    assert fields(tree) == fields(expected)
+    assert find_leaves(tree, kept).tolist() == find_leaves(tree, X).tolist()
+
+
+def test_each_kind_of_table_gets_its_layout():
+    X, y = np.random.default_rng(0).normal(size=(2000, 100)), np.arange(2000) % 2
+
+    def layout(X, draw=None):
+        return type(quickest_layout(Sample(X, y, 2), threads.Workers(1), draw))
+
+    assert layout(X) is layout(X, Draw(50, None)) is Presorted
+    assert layout(np.column_stack([X.round(), X[:, 0]])) is Presorted
+    assert layout(X, Draw(10, None)) is Unsorted
+    assert layout(X.round()) is Tallied
+    assert layout(SparseMatrix(sparse.csr_array(X))) is Sparse
+
+
+def test_stored_zeros_and_repeated_cells_mean_what_they_do_to_scipy():
+    cells = [2.0, -2.0, 0.0, 1.0, 1.0, 3.0], [1, 1, 0, 1, 1, 0], [0, 3, 3, 6]
+    given, y = sparse.csr_matrix(cells, shape=(3, 2)), np.array([0, 0, 1])
+    tree = grown(Sample(SparseMatrix(given), y, 2), Sparse, "Shannon")
+    assert (tree.rules.column[0], tree.rules.threshold[0]) == (0, 1.5)
+    assert given.nnz == 6  # The caller's matrix is left as it was.
+
+
+def test_a_sparse_table_takes_memory_by_its_values():
+    chance = np.random.default_rng(0)
+    X = SparseMatrix(sparse.random_array((50_000, 200_000), density=1e-5, rng=chance))
+    y = chance.integers(0, 50, len(X))
+    grown(Sample(X[:99], y[:99], 50), Sparse, "Shannon", depth=2)  # Compiles.
+    tracemalloc.start()
+    tree = grown(Sample(X, y, 50), Sparse, "Shannon", depth=5)
+    arrived, peak = np.bincount(find_leaves(tree, X)), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert arrived.tolist() == (tree.count * tree.is_leaf).tolist()
+    assert peak < 400 * X.rows.nnz
+
+
+def test_every_set_of_varying_columns_is_as_likely_to_be_drawn():
+    X = np.array([[0, 5, 0, np.nan, 0, 0], [1, 5, np.nan, np.nan, 1, 1]])
+    nodes = Frontier.root(Sample(X, np.arange(2), 2)).take(np.zeros(6000, np.int64))
+    _, columns = columns_of(nodes, Draw(2, np.random.default_rng(0)))
+    pairs, counts = np.unique(columns.reshape(-1, 2), axis=0, return_counts=True)
+    assert pairs.tolist() == [[0, 2], [0, 4], [0, 5], [2, 4], [2, 5], [4, 5]]
+    assert np.abs(counts - 1000).max() < 4 * np.sqrt(1000 * 5 / 6)
