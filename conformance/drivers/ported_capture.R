@@ -11,7 +11,7 @@
 #
 #   ported_capture("tree.json", tree)
 
-ported_capture <- local({
+ported_capture <- local(envir = new.env(parent = parent.env(globalenv())), {
   PACKAGE <- "ImbTreeEntropy"
   CALLS <- c("Entropy", "BestSplitLocal", "BestSplitGlobal", "ImbTreeEntropy", "ImbTreeEntropyInter")
 
@@ -124,6 +124,8 @@ ported_capture <- local({
       if (is.null(scope)) {
         home <- asNamespace(PACKAGE)
         scope <<- list2env(list(parse = guarded_parse), parent = home)
+        # Base R's equivalent, for a package that was installed without BBmisc.
+        if (!exists("getMaxIndexOfRows", home)) scope$getMaxIndexOfRows <- max.col
         for (name in ls(home)) {
           if (is.function(home[[name]])) scope[[name]] <- `environment<-`(home[[name]], scope)
         }

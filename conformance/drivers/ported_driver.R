@@ -121,6 +121,14 @@ local({
     outputs <- unlist(request$outputs)
     if (!is.null(request$values)) {
       args <- setNames(request$values, sub("^[0-9]+$", "", request$keys))
+      # A misspelt argument would pass for the function's refusal of its input.
+      call <- as.call(c(quote(f), lapply(args, function(value) 0)))
+      if (!is.primitive(original)) {
+        tryCatch(match.call(original, call), error = function(failure) {
+          tools$unusable(request$name, "(", toString(names(formals(original))),
+                         ") cannot take the arguments ", toString(request$keys))
+        })
+      }
       return(list(expect = typed$results(do.call(original, args), outputs)))
     }
     results <- do.call(original, request$args)

@@ -65,8 +65,12 @@ end
 end
 
 function results = function_results(typed, request)
-% Runs a user's function. Its own names for the arguments come before the port's order.
-[inputs, outputs] = typed.signature(request.name);
+% Runs the user's one function. Its own names for the arguments come before the port's order.
+persistent inputs declared
+if ~iscell(inputs)
+    [inputs, declared] = typed.signature(request.name);
+end
+outputs = declared;
 given = request.values;
 [known, position] = ismember(request.keys, inputs);
 if ~isempty(given) && all(known) && max(position) == numel(given)
@@ -85,8 +89,8 @@ try
     [values{:}] = feval(request.name, given{:});
 catch failure
     % These would pass for the function's refusal of its input.
-    if ~isempty(regexp(failure.identifier, 'invalid-fun-call|TooMany(In|Out)puts|syntax|m_', 'once')) ...
-            || ~isempty(regexp(failure.message, '^parse error|undefined in return list', 'once'))
+    if ~isempty(regexp(failure.identifier, '^MATLAB:(TooMany|maxlhs|m_|scriptNot)', 'once')) || ...
+            ~isempty(regexp(failure.message, '^parse error|called with too many|in return list|call to script', 'once'))
         error('ported:unusable', '%s', failure.message);
     end
     rethrow(failure);

@@ -13,9 +13,9 @@ if (!exists("ported_capture")) local({
   source(c(Filter(file.exists, beside), "ported_capture.R")[1])
 })
 
-ported_record <- local({
-  tools <- environment(ported_capture)
-
+# Its scope skips the workspace, where a script may have a `labels` or a `paste` of its own.
+ported_record <- local(envir = list2env(list(tools = environment(ported_capture)),
+                                        parent = parent.env(globalenv())), {
   # ---- Values as version 2 fixtures write them ----
 
   tagged <- function(type, content, ...) {
@@ -182,7 +182,11 @@ ported_record <- local({
     }
 
     structure(ported_original = original, function(...) {
-      returned <- withCallingHandlers(withVisible(original(...)), error = function(failure) {
+      # A function that looks into its caller's frame must find the script's variables there.
+      frame <- (function(...) environment())(...)
+      parent.env(frame) <- parent.frame()
+      frame$.original <- original
+      returned <- withCallingHandlers(withVisible(evalq(.original(...), frame)), error = function(failure) {
         suppressWarnings(add(list(...), list(raises = conditionMessage(failure))))
       })
       add(list(...), list(expect = results(returned$value, outputs)))

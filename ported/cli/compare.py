@@ -74,7 +74,7 @@ def command(
         output=output,
         settings=Settings(**places),
     )
-    if all("raises" in outcome.case.expected for outcome in comparison.outcomes):
+    if comparison and all("raises" in outcome.case.expected for outcome in comparison.outcomes):
         cause = comparison.outcomes[0].case.expected["raises"]
         remark(f"The original refuses every case, so no result was compared: {cause!r}")
     return deliver_reports(comparison.outcomes, json_path, junit_path)

@@ -253,13 +253,14 @@ def _as_block(actual: Value, expected: Block) -> Block | None:
         if expected.kind == "list":  # One record for each row.
             rows = zip(*map(_items, columns), strict=True)
             return listed(dict(zip(actual.columns, row, strict=True)) for row in rows)
-        if len(expected.shape) == 2 and len({column.kind for column in columns}) == 1:
+        filled = [column for column in columns if not column.missing.all()] or columns
+        if len(expected.shape) == 2 and len({column.kind for column in filled}) == 1:
             entries = np.column_stack([column.entries for column in columns])
             missing = np.column_stack([column.missing for column in columns])
             names = list(actual.columns)
             is_count = names == list(map(str, range(len(names))))
             labels = (actual.rows, None if is_count else names)
-            return replace(columns[0], entries=entries, missing=missing, names=labels)
+            return replace(filled[0], entries=entries, missing=missing, names=labels)
     return actual if isinstance(actual, Block) else None
 
 

@@ -75,6 +75,11 @@ class References:
         return frame[names].astype(np.float64).astype(object).where(frame.notna(), None).to_numpy()
 
 
+def as_data(argument: Any, place: str) -> Any:
+    """Return an argument that may hold Python's objects as a fixture writes it."""
+    return argument if is_file(argument) else written(value_of(_in_typed_form(argument), place))
+
+
 def is_file(value: Any) -> bool:
     """Tell whether an argument refers to a data file."""
     return isinstance(value, dict) and isinstance(value.get("file"), str)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ported._base.errors import InputError
 from ported.verify import report
-from ported.verify.arguments import by_key, is_file
+from ported.verify.arguments import as_data, by_key, is_file
 from ported.verify.call import FixtureCall, FixtureError, Original
 from ported.verify.compare import FIXED, Difference
 from ported.verify.fixtures import FORMAT_VERSION, Case, cases_of, checked, read_fixture, recorded
@@ -20,7 +20,6 @@ from ported.verify.interpreters import Settings, ask, original_of
 from ported.verify.recording import answered, check_writable, sourced, write_fixture
 from ported.verify.runner import Outcome, check
 from ported.verify.tolerance import Tolerance
-from ported.verify.typed import value_of, written
 
 FilePath = str | os.PathLike[str]
 Document = dict[str, Any]
@@ -81,10 +80,9 @@ def compare_port(
         document["tolerance"] = tolerance.over(
             Tolerance.read(document.get("tolerance", {}))
         ).written()
-    if original or document["version"] < FORMAT_VERSION:
-        # The user has named the code to run, so what a case calls it does not matter.
-        entries = [{k: v for k, v in each.items() if k != "call"} for each in document["cases"]]
-        document |= {"version": FORMAT_VERSION, "cases": entries}
+    # The user has named the code to run, so what a case calls it does not matter.
+    entries = [{k: v for k, v in each.items() if k != "call"} for each in document["cases"]]
+    document |= {"version": FORMAT_VERSION, "cases": entries}
     if original is None:
         return Comparison(list(map(check, recorded(cases_of(document, file, call)))))
     if output is not None:
@@ -120,7 +118,7 @@ def _document(cases: Iterable[Mapping[str, Any]]) -> Document:
         ):
             raise InputError(f"case {number} must be a dict whose 'args' are a dict or a list")
         args = {
-            key: value if is_file(value) else written(value_of(value, f"case {number}: {key}"))
+            key: as_data(value, f"case {number}: {key}")
             for key, value in by_key(case["args"]).items()
         }
         entry = {**case, "args": args if isinstance(case["args"], Mapping) else list(args.values())}

@@ -124,6 +124,8 @@ def checked(document: Any) -> dict[str, Any]:
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise FixtureError(f"format version {version} needs a newer release of ported")
+    if isinstance(document, dict) and document.get("cases", True) in (None, []):
+        raise FixtureError("it holds no cases")
     validate(document, "fixture")
     if version is None:
         version = 1 if all("call" in entry for entry in document["cases"]) else 2

@@ -5,13 +5,16 @@ from __future__ import annotations
 import inspect
 import keyword
 import os
-import pkgutil
 import re
 import sys
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from operator import attrgetter
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -124,22 +127,28 @@ def _imported(name: str) -> Callable[..., Any]:
     module, _, attribute = str(name).rpartition(":")
     if not module or not attribute:
         raise InputError(f"name the port as MODULE:FUNCTION or FILE.py:FUNCTION, not {name!r}")
-    folder = os.getcwd()
-    if module.endswith(".py"):
-        if not os.path.isfile(module):
-            raise InputError(f"cannot find {module}")
-        folder, module = str(Path(module).resolve().parent), Path(module).stem
-    if folder not in sys.path:  # It stays, for what the port imports when it is called.
-        sys.path.insert(0, folder)
+    file = Path(module if module.endswith(".py") else f"{module}.py").resolve()
+    if module.endswith(".py") and not file.is_file():
+        raise InputError(f"cannot find {module}")
+    if str(file.parent) not in sys.path:  # It stays, for what the port imports when it is called.
+        sys.path.insert(0, str(file.parent))
     try:
-        function = pkgutil.resolve_name(f"{module}:{attribute}")
+        function = attrgetter(attribute)(_loaded(file) if file.is_file() else import_module(module))
     except (Exception, SystemExit) as error:
-        found = getattr(sys.modules.get(module), "__file__", None)
-        where = f" from {found}" if found else ""
-        raise InputError(f"cannot import {name}{where}: {type(error).__name__}: {error}") from None
+        raise InputError(f"cannot import {name}: {type(error).__name__}: {error}") from None
     if not callable(function):
         raise InputError(f"{name} is not a function")
     return function
+
+
+def _loaded(file: Path) -> ModuleType:
+    """Run the user's file, even if a module of its name has been imported from elsewhere."""
+    name = f"{file.stem} (port)" if file.stem in sys.modules else file.stem
+    spec = spec_from_file_location(name, file)
+    assert spec and spec.loader
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def r_original(name: str | os.PathLike[str], outputs: Sequence[str] = ()) -> Original:

@@ -89,7 +89,7 @@ def _from_pandas(data: Any, place: str) -> Value:
         return value_of(data.to_datetime64(), place)
     if isinstance(data, pd.DataFrame):
         if not data.columns.is_unique:
-            raise FixtureError(f"{place} has a column name twice")
+            return _as_matrix(data, place)
         columns = {name: column.array for name, column in data.items()}
         return table(fields_of(columns, place), _index_labels(data.index), place)
     if not isinstance(data, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
@@ -99,6 +99,14 @@ def _from_pandas(data: Any, place: str) -> Value:
     names = _index_labels(series.index)
     is_numpy_float = isinstance(series.dtype, np.dtype) and series.dtype.kind == "f"
     return dataclasses.replace(found, names=(names,) if names else (), from_pandas=is_numpy_float)
+
+
+def _as_matrix(frame: Any, place: str) -> Block:
+    found = _from_array(frame.to_numpy(), place)
+    if not isinstance(found, Block) or found.shape != frame.shape:
+        raise FixtureError(f"{place} has a column name twice")
+    names = _index_labels(frame.index), _index_labels(frame.columns)
+    return dataclasses.replace(found, names=names, from_pandas=True)
 
 
 def _from_series(series: Any, place: str) -> Block:
@@ -144,7 +152,8 @@ def to_python(value: Value) -> Any:
     if value.type in ("factor", "ordered"):
         entries = pd.Categorical(entries.ravel(), value.levels, value.type == "ordered")
     if value.names and len(value.shape) <= 2:
-        return (pd.Series if len(value.shape) == 1 else pd.DataFrame)(entries, *value.names)
+        labelled = pd.Series if len(value.shape) == 1 else pd.DataFrame
+        return labelled(entries, *value.names, dtype=object if entries.dtype == object else None)
     return entries
 
 

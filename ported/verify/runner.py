@@ -14,6 +14,7 @@ from ported.verify.agreement import Agreement, Error, Mismatch, results_by_key, 
 from ported.verify.call import Answer, Args, Explanation, FixtureCall, FixtureError, refused
 from ported.verify.compare import Difference, compare, plain
 from ported.verify.fixtures import Case
+from ported.verify.slips import miscounted_outputs
 from ported.verify.functions import Port
 from ported.verify.tolerance import Tolerance
 from ported.verify.typed import fields_of
@@ -129,6 +130,8 @@ def _typed_outcome(case: Case, actual: Answer, tolerance: Tolerance) -> Outcome:
         return Outcome(case, "error", Difference("the results", "data", str(error)))
     found.add(fields_of(case.expected, ""), results, tolerance)
     mismatches = tuple(found.mismatches.values())
+    if found.is_matlab and (slip := miscounted_outputs(case.expected, actual.get("value"))):
+        mismatches = tuple(replace(each, slip=each.slip or slip) for each in mismatches)
     first = mismatches[0] if mismatches else None
     return Outcome(case, "differs", first, mismatches=mismatches, errors=found.errors)
 

@@ -54,6 +54,15 @@ def rearrangement(expected: Block, actual: Block) -> str | None:
     return None
 
 
+def miscounted_outputs(keys: Collection[str], returned: object) -> str | None:
+    """Name the slip if a port's tuple does not line up with MATLAB's outputs."""
+    if isinstance(returned, tuple) and list(keys) == ["value"]:
+        return "the original was asked for one output; name several with --outputs"
+    if len(keys) > 1 and isinstance(returned, list | np.ndarray | int | float | str):
+        return f"the original returns {', '.join(keys)}: return a tuple, or choose with --outputs"
+    return None
+
+
 def _by_columns(first: Array, second: Array) -> bool:
     return first.ndim > 1 and _alike(first.ravel("F"), second.ravel())
 
@@ -79,7 +88,7 @@ def miscalculation(
     if not is_whole and (error <= _ROUGHLY * np.abs(wanted)).all():
         return "rounding, or single precision: if that is good enough, set a relative tolerance"
     if error.max() <= 1e-13 * max(largest, 1):
-        return "tiny values: if they are only rounding noise, set an absolute tolerance"
+        return "tiny values: the port loses them; or they are noise, so set an absolute tolerance"
     if wanted.all() and found.all() and np.isrealobj(wanted) and np.isrealobj(found):
         ratios = found / wanted
         if _alike(np.full(ratios.shape, ratios[0]), ratios) and (

@@ -12,7 +12,8 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.errors import InputError
 
-RELATIVE = {"double": 1e-11, "single": 1e-5}
+_DOUBLE, _SINGLE = 1e-11, 1e-5
+"""The default relative limits."""
 _CANCELLED = 0.01
 """Where sums may have cancelled, an entry counts as at least this share of the largest."""
 _LIMITS = ("relative", "absolute", "ulps")
@@ -65,20 +66,19 @@ class Tolerance:
         """Tell for each pair of numbers whether they agree. NaN equals NaN."""
         error, size = distance(expected, actual), magnitude(expected)
         if self._limits():
-            last_place = np.spacing(size.astype(_real_type(expected)))
-            allowed = np.maximum((self.relative or 0) * size, (self.ulps or 0) * last_place)
+            in_ulps = (self.ulps or 0) * _last_place(expected)
+            allowed = np.maximum((self.relative or 0) * size, in_ulps)
         else:
-            allowed = RELATIVE[precision(expected)] * _scale(expected, actual, size)
+            usual = _SINGLE if expected.dtype == np.float32 else _DOUBLE
+            allowed = usual * _scale(expected, actual, size)
         allowed = np.where(_counts(expected, actual), 0, allowed)
         return error <= np.maximum(allowed, self.absolute or 0)
 
 
-def precision(numbers: Array) -> str:
-    return "single" if numbers.dtype == np.float32 else "double"
-
-
-def _real_type(numbers: Array) -> type:
-    return np.float32 if precision(numbers) == "single" else np.float64
+def _last_place(numbers: Array) -> Array:
+    limits = np.finfo(np.float32 if numbers.dtype == np.float32 else np.float64)
+    # The largest number has no next one to measure to.
+    return np.spacing(np.minimum(magnitude(numbers), limits.max * 0.75).astype(limits.dtype))
 
 
 def magnitude(numbers: Array) -> Array:
@@ -99,8 +99,7 @@ def distance(expected: Array, actual: Array) -> Array:
 def last_places(expected: Array, actual: Array) -> Array:
     """Return the errors in units in the last place."""
     with np.errstate(over="ignore"):
-        unit = np.spacing(magnitude(expected).astype(_real_type(expected)))
-        return distance(expected, actual) / unit
+        return distance(expected, actual) / _last_place(expected)
 
 
 def _scale(expected: Array, actual: Array, size: Array) -> Array:
