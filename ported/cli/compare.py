@@ -60,7 +60,8 @@ def command(
     """
     from ported.verify import Settings, Tolerance, compare_port
 
-    code = [function.rpartition(":")[0], r, r and r.rpartition(":")[0], m]
+    module = function.rpartition(":")[0]
+    code = [module, f"{module}.py", r, r and r.rpartition(":")[0], m]
     check_output(output, *code)
     for option, path in (("--json", json_path), ("--junit", junit_path)):
         check_output(path, cases, output, *code, option=option)

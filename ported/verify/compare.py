@@ -2,16 +2,15 @@
 
 import math
 import reprlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ported._base.plain import plain as plain  # The form in which answers are compared.
 from ported.verify.call import Answer, refused
 from ported.verify.tolerance import Tolerance
 
 RELATIVE = 1e-12
 FIXED = Tolerance(RELATIVE, absolute=1e-13)
-_SCALARS = {float, int, str, bool, type(None)}
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 200
@@ -26,17 +25,6 @@ class Difference:
     place: str
     expected: str
     actual: str
-
-
-def plain(value: Any) -> Any:
-    """Return a copy made of dicts, lists and Python's scalars."""
-    if type(value) in _SCALARS:
-        return value
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def close(first: float, second: float, within: Tolerance = FIXED) -> bool:

@@ -87,6 +87,7 @@ def compare_port(
         return Comparison(list(map(check, recorded(cases_of(document, file, call)))))
     if output is not None:
         check_writable(output)
+        _spare_data_files(document, Path(file).parent, Path(output))
     return _against_original(document, file, call, output, settings or Settings())
 
 
@@ -100,6 +101,13 @@ def _original(r: FilePath | None, m: FilePath | None, outputs: Sequence[str]) ->
     if r is not None:
         return r_original(r, outputs)
     return None if m is None else matlab_original(m, outputs)
+
+
+def _spare_data_files(document: Document, folder: Path, output: Path) -> None:
+    values = [value for entry in document["cases"] for value in by_key(entry["args"]).values()]
+    for reference in filter(is_file, [*values, *document.get("datasets", {}).values()]):
+        if (folder / reference["file"]).resolve() == output.resolve():
+            raise InputError(f"the fixture would replace the data file {output}")
 
 
 def _drawn(generate: Callable[..., Any], count: int, seed: int) -> Iterable[Mapping[str, Any]]:

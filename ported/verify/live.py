@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from ported._base.errors import InputError
+from ported._base.plain import plain
 from ported.registry import registry
 from ported.verify.call import Args, FixtureCall
-from ported.verify.compare import plain
 from ported.verify.fixtures import Case, find_call, matches
 from ported.verify.interpreters import MissingOriginal, Reply, Settings, ask, original_of
 from ported.verify.recording import answered, provenance, version_for, write_fixture

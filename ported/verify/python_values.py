@@ -50,9 +50,12 @@ def from_object(data: Any, place: str) -> Value:
         return fields_of(vars(data), place)
     if isinstance(data, bytes):
         return _from_array(np.frombuffer(data, np.uint8), place)
-    for kind, plain in ((str, str.__str__), (numbers.Real | Decimal, float), (Sequence, list)):
-        if isinstance(data, kind):
-            return value_of(plain(data), place)
+    if isinstance(data, str):
+        return value_of(str.__str__(data), place)
+    if isinstance(data, numbers.Real | Decimal):
+        return value_of(float(data), place)
+    if isinstance(data, Sequence):
+        return value_of(list(data), place)
     if hasattr(data, "toarray"):  # A sparse matrix.
         return _from_array(data.toarray(), place)
     if hasattr(data, "__array__"):

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ported._base.errors import InputError, PluginError
+from ported._base.plain import plain
 from ported._base.text import printable
 from ported.verify.agreement import Agreement, Error, Mismatch, results_by_key, sizes_of
 from ported.verify.call import Answer, Args, Explanation, FixtureCall, FixtureError, refused
-from ported.verify.compare import Difference, compare, plain
+from ported.verify.compare import Difference, compare
 from ported.verify.fixtures import Case
-from ported.verify.slips import miscounted_outputs
 from ported.verify.functions import Port
+from ported.verify.slips import miscounted_outputs
 from ported.verify.tolerance import Tolerance
 from ported.verify.typed import fields_of
 

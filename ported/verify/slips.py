@@ -76,7 +76,7 @@ def miscalculation(
     if not (np.isfinite(wanted).all() and np.isfinite(found).all()):
         return None
     error = np.abs(found - wanted)
-    is_whole = _alike(wanted, np.round(wanted))
+    is_whole = all((each == np.round(each)).all() for each in (wanted, found))
     if is_whole and wrong.all() and _alike(wanted - 1, found):
         return "off by one: the original counts from 1"
     if _alike(wanted, -found):

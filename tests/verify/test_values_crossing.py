@@ -145,7 +145,9 @@ def test_r_sees_what_was_meant(needs, tmp_path):
         'rbind(c("a", "b"), c("c", NA))': [["a", "b"], ["c", None]],
         "c(a = 1, b = 2)": pd.Series([1, 2], ["a", "b"]),
         'ordered("lo", c("lo", "hi"))': pd.Categorical(["lo"], ["lo", "hi"], ordered=True),
-        'data.frame(x = c(1, NA), s = c("a", NA))': pd.DataFrame({"x": [1, None], "s": ["a", None]}),
+        'data.frame(x = c(1, NA), s = c("a", NA))': pd.DataFrame(
+            {"x": [1, None], "s": ["a", None]}
+        ),
         'data.frame(f = factor("b", c("b", "a")))': {
             "columns": [{"name": "f", "type": "factor", "levels": ["b", "a"], "values": ["b"]}]
         },
