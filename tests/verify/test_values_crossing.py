@@ -203,7 +203,8 @@ def test_python_sees_what_was_meant():
         (
             "Octave",
             "kept.m",
-            "function r = kept()\nr.a = [true false]; r.b = ['ab'; 'cd']; r.c = reshape(1:8, 2, 2, 2);",
+            "function r = kept()\nr.a = [true false]; r.b = ['ab'; 'cd'];"
+            "r.c = reshape(1:8, 2, 2, 2);",
             {
                 "a": [True, False],
                 "b": {"$char": ["ab", "cd"]},
@@ -213,7 +214,8 @@ def test_python_sees_what_was_meant():
         (
             "R",
             "kept.R",
-            "kept <- function() list(a = c(p = 1), b = cbind(x = 1, y = 2), c = array(1:4, c(2, 1, 2)))",
+            "kept <- function() list(a = c(p = 1), b = cbind(x = 1, y = 2),"
+            "c = array(1:4, c(2, 1, 2)))",
             {
                 "a": {"$double": [1.0], "names": ["p"]},
                 "b": {"$double": [[1.0, 2.0]], "names": [None, ["x", "y"]]},
