@@ -8,10 +8,10 @@ import numpy as np
 
 from ported._base.arithmetic import c_log, ordered_sum
 from ported._base.checks import Array
+from ported._base.r_numbers import number_text
 from ported.criteria.shapes import SplitScore
 from ported.imbtree.level_order import level_keys
 from ported.imbtree.problem import Problem, over_thresholds
-from ported.imbtree.r_text import number_text
 from ported.model.arrays import RIGHT, STOP, Rules
 from ported.tree.cuts import Cuts, Scored
 from ported.tree.dividing import divide

@@ -46,6 +46,8 @@ class SparseCells(NamedTuple):
 class SparseMatrix:
     """Any of SciPy's sparse matrices, with as much of an array's manner as learners need."""
 
+    ndim, dtype = 2, np.dtype(np.float64)
+
     def __init__(self, given: Any) -> None:
         self.rows = given.tocsr().astype(np.float64, copy=False)
         if not self.rows.has_canonical_format:
