@@ -7,8 +7,9 @@ import click
 
 from ported._base.errors import InputError
 from ported._base.progress import progress_bar
-from ported.cli.output import check_output, deliver, remark
+from ported.cli.output import deliver, remark
 from ported.cli.reading import what_was_read
+from ported.cli.reports import PICTURES, check_outputs, picture_options, score_pictures
 from ported.cli.training import file_and_variable, read_job, training_options
 
 
@@ -17,10 +18,18 @@ from ported.cli.training import file_and_variable, read_job, training_options
 @click.option("-o", "--output", metavar="MODEL", help="Save the tree, as JSON.")
 @click.option("--cv", type=click.IntRange(min=2), metavar="K", help="Cross-validate in K folds.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help="For the folds.")
+@picture_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of text.")
 @training_options
 def command(
-    data: str, output: str | None, cv: int | None, seed: int, as_json: bool, **options: Any
+    data: str,
+    output: str | None,
+    cv: int | None,
+    seed: int,
+    roc: str | None,
+    confusion: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Fit a tree to a table, and print it.
 
@@ -35,19 +44,23 @@ def command(
       ported fit spectra.mat --like clssr_tree -c fsgt_fisher --cv 10
       ported fit visits.xlsx --cost cost.csv --cv 5 --group patient
     """
-    check_output(output, data, file_and_variable(options["cost"])[0])
-    if output == "-":
-        raise InputError("--output needs a file's name; --json prints the model")
+    pictures = {"--roc": (roc, PICTURES), "--confusion": (confusion, PICTURES)}
+    check_outputs(
+        {"--output": (output, None), **pictures}, data, file_and_variable(options["cost"])[0]
+    )
+    if (roc or confusion) and cv is None:
+        raise InputError("--roc and --confusion are for --cv; for a test file, use ported score")
     if options["group"] is not None and cv is None:
         raise InputError("--group is for --cv; to leave a column out, use --ignore")
 
     from ported import workflow
     from ported.cli.prompting import with_answers
+    from ported.workflow.folds import divide
     from ported.workflow.saving import model_json
 
     job = with_answers(read_job(data, **options), cv is not None)
     given = job.data, job.learner, job.settings
-    folds = None if cv is None else workflow.assign_folds(job.data, cv, seed)
+    folds = None if cv is None else divide(job.data, job.learner, cv, seed)
     with progress_bar("Fitting") as report:
         model = workflow.fit(*given, hooks=job.hooks, progress=report)
     validation = None
@@ -61,6 +74,9 @@ def command(
     saved = model_json(model) if as_json or output is not None else ""
     if output is not None:
         deliver(saved, output)
+    if validation is not None:
+        for path, content in score_pictures(validation.scores, roc, confusion).items():
+            deliver(content, path)
     # Only now, so that a refusal is one line.
     remark("\n".join([what_was_read(data, table), *job.data.remarks()]))
     if as_json:

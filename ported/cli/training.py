@@ -95,6 +95,8 @@ class Job:
     settings: dict[str, Any]
     hooks: tuple[str, ...]
     data: Roles
+    asked: set[str]
+    """The parameters that an option named."""
 
 
 def read_job(
@@ -141,7 +143,7 @@ def read_job(
         side=side,
         labels=rest["text_columns"],
     )
-    return Job(learner, settings, hooks, roles)
+    return Job(learner, settings, hooks, roles, by_option | others.keys())
 
 
 def _with_parts(*names: str | None) -> tuple[str, ...]:

@@ -3,6 +3,7 @@ from .best_split import (
     BestSplitLocal as BestSplitLocal,
     Entropy as Entropy,
 )
+from .cross_valid import CrossValid as CrossValid
 from .interactive import (
     ImbTreeEntropyInter as ImbTreeEntropyInter,
     ImbTreeEntropyStep as ImbTreeEntropyStep,

@@ -82,6 +82,12 @@ class ImbTreeLearner(Learner):
 
         return Fit.of(rows, settings).model(hooks)
 
+    def own_folds(self, target: Any, count: int, seed: int) -> tuple[Any, str]:
+        from ported.r import createFolds, set_seed
+
+        numbers = createFolds(target, count, list=False, rng=set_seed(seed))
+        return numbers, f"caret's createFolds after set.seed({seed})"
+
     def text(self, model: Model) -> str:
         from ported.imbtree.results import tree_table
 

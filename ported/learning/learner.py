@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ported._base.errors import InputError, PluginError, unknown_name
 from ported.learning.parameters import Parameter
 from ported.learning.training import Target, Training
 from ported.model.model import Model
 from ported.registry import registry
+
+if TYPE_CHECKING:
+    from ported.learning.prunings import Prunings
 
 DEFAULT_LEARNER = "TreeClassifier"
 
@@ -27,9 +30,31 @@ class Learner:
     text_order: Callable[[str], Any] | None = None
     """A key to sort a text column's levels by. With one, text is never read as numbers or dates."""
 
+    def __init_subclass__(cls) -> None:
+        if "fit" in vars(cls) and "growth_key" not in vars(cls):  # Its trees are not its parent's.
+            cls.growth_key = Learner.growth_key  # type: ignore[method-assign]
+
     def fit(self, rows: Training, settings: Mapping[str, Any], hooks: Any = None) -> Model:
         """Return `rows.model(self.name, tree)`. `settings` has every parameter, checked."""
         raise NotImplementedError
+
+    def growth_key(self, settings: Mapping[str, Any]) -> Any:
+        """Return what decides how the tree grows, or None to have these settings fitted alone.
+
+        A search gives settings with equal keys to `fit_many` together.
+        """
+        return None
+
+    def fit_many(self, rows: Training, many: Sequence[Mapping[str, Any]], hooks: Any) -> Prunings:
+        """Grow one tree, and mark in it the tree that `fit` gives for each of the settings.
+
+        `hooks` only watch the progress.
+        """
+        raise NotImplementedError
+
+    def own_folds(self, target: Any, count: int, seed: int) -> tuple[Any, str] | None:
+        """Return each row's fold as an original draws it for this factor, and say how it does."""
+        return None
 
     def text(self, model: Model) -> str:
         """Return what `ported fit` and `ported show` print, without a final newline."""
@@ -82,12 +107,24 @@ class Learner:
 
     def train(self, rows: Training, given: Mapping[str, Any], hooks: Any = None) -> Model:
         """Check the settings, and fit. This is the call that everything outside a learner makes."""
-        if rows.weights is not None and not self.takes_weights:
-            raise InputError(f"{self.name} takes no weights")
+        self._check_weights(rows)
         model = self.fit(rows, self.settings(given), hooks)
         if not isinstance(model, Model):
             raise PluginError(f"learner {self.name!r} must return a Model, not {model!r:.60}")
         return model
+
+    def train_many(self, rows: Training, many: Sequence[Mapping[str, Any]], hooks: Any) -> Prunings:
+        """Fit one setting, or several checked ones that have one `growth_key`."""
+        from ported.learning.prunings import Prunings
+
+        if len(many) == 1:
+            return Prunings.whole(self.train(rows, many[0], hooks))
+        self._check_weights(rows)
+        return self.fit_many(rows, many, hooks)
+
+    def _check_weights(self, rows: Training) -> None:
+        if rows.weights is not None and not self.takes_weights:
+            raise InputError(f"{self.name} takes no weights")
 
 
 def find_learner(given: str | Learner | None = None) -> Learner:

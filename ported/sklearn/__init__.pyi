@@ -1,4 +1,5 @@
 from .agglomeration import AIBAgglomeration as AIBAgglomeration
+from .blocks import IRootLabStep as IRootLabStep
 from .classifier import TreeClassifier as TreeClassifier
 from .estimator import LearnerClassifier as LearnerClassifier
 from .mirrors import (

@@ -11,3 +11,4 @@ from .score_pictures import (
 )
 from .tables import importance_table as importance_table, rules_table as rules_table
 from .text import tree_text as tree_text
+from .tuning_picture import plot_tuning as plot_tuning

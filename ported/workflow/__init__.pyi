@@ -3,3 +3,6 @@ from .fitting import fit as fit
 from .folds import assign_folds as assign_folds
 from .predicting import predict_table as predict_table
 from .roles import Roles as Roles, assign_roles as assign_roles
+from .scoring import score_table as score_table
+from .tuning import MEASURES as MEASURES, tune as tune
+from .tuning_report import Tuning as Tuning

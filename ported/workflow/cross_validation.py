@@ -1,6 +1,6 @@
 """Scoring a learner on the rows that it was not fitted to."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,13 +9,16 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.text import shown
 from ported.learning.learner import Learner, find_learner
-from ported.learning.training import Target
+from ported.learning.search import Failed, Search
+from ported.learning.training import Target, Training
+from ported.learning.trials import in_class_order
+from ported.learning.watching import Progress
 from ported.model.costs import cost_matrix
 from ported.model.frames import level_codes
+from ported.model.model import Model
 from ported.model.prediction import NO_CLASS
 from ported.scores import Scores, score_codes
-from ported.workflow.fitting import Progress, watched
-from ported.workflow.folds import assign_folds
+from ported.workflow.folds import Folds, divide
 from ported.workflow.roles import Roles
 
 
@@ -23,8 +26,7 @@ from ported.workflow.roles import Roles
 class Validation:
     """How the held-out rows of all folds did together."""
 
-    fold_count: int
-    group: str | None
+    folds: Folds
     scores: Scores
     per_group: Scores | None = None
     """With one decision per group, if there are groups and each is of one class."""
@@ -32,18 +34,18 @@ class Validation:
     def summary(self) -> dict[str, Any]:
         """Return the results as plain values."""
         per_group = {"per_group": self.per_group and self.per_group.summary()}
-        return {"folds": self.fold_count, "group": self.group, **self.scores.summary(), **per_group}
+        return self.folds.summary() | self.scores.summary() | per_group
 
     def text(self) -> str:
         """Return the confusion matrix and the measures."""
-        title = f"{self.fold_count}-fold cross-validation"
-        if self.group is None:
-            return f"{title}\n{self.scores.text()}"
-        group = shown(self.group)
+        report = f"{self.folds.title()}\n{self.scores.text()}"
+        if self.folds.group is None:
+            return report
+        group = shown(self.folds.group)
         rest = f"No report per {group}, since some hold several classes"
         if self.per_group is not None:
             rest = f"Per {group}, from the mean probabilities of its rows\n{self.per_group.text()}"
-        return f"{title}, keeping each {group} together\n{self.scores.text()}\n\n{rest}"
+        return f"{report}\n\n{rest}"
 
 
 def cross_validate(
@@ -51,35 +53,50 @@ def cross_validate(
     learner: str | Learner | None = None,
     settings: Mapping[str, Any] | None = None,
     *,
-    folds: int | Array = 5,
+    folds: int | Array | Folds = 5,
     seed: int = 0,
     hooks: Any = None,
     progress: Progress | None = None,
 ) -> Validation:
     """Predict each fold with a tree fitted to the others. Without costs, an error costs 1.
 
-    `folds` is their number, or each row's fold from 0.
+    `folds` is their number, or each row's fold.
     """
     learner, settings = find_learner(learner), settings or {}
-    fold_of = folds if isinstance(folds, np.ndarray) else assign_folds(data, folds, seed)
-    rows, fold_count = data.training(learner), int(fold_of.max()) + 1
+    search = Search.of(learner, [learner.settings(settings)], hooks)
+    rows, divided = data.training(learner), divide(data, learner, folds, seed)
+
+    def models() -> Iterator[Model]:
+        for _, result in search.cross(rows, divided.parts, progress):
+            if isinstance(result, Failed):
+                raise result.error
+            yield result.trees.model(0)
+
+    return validate(data, rows, divided, models(), learner.cost_of(settings))
+
+
+def scoring_basis(rows: Training, cost: Any) -> tuple[Target, Array | None]:
+    """Return the target without the classes that have no rows, and the costs in their order."""
     actual = rows.target.with_classes(rows.target.present_classes())
-    predicted = np.empty(len(fold_of), np.int64)
-    probabilities = np.zeros((len(fold_of), len(actual.classes) + 1))  # The last is for no class.
-    for fold in range(fold_count):
-        held_out = np.flatnonzero(fold_of == fold)
-        others = rows.take(np.flatnonzero(fold_of != fold))
-        model = learner.train(others, settings, watched(hooks, progress, fold, fold_count))
+    return actual, None if cost is None else cost_matrix(cost, actual.classes)
+
+
+def validate(
+    data: Roles, rows: Training, folds: Folds, models: Iterable[Model], cost: Any
+) -> Validation:
+    """Score what each fold's model says of its held-out rows."""
+    actual, prices = scoring_basis(rows, cost)
+    size, count = len(actual.codes), len(actual.classes)
+    predicted, probabilities = np.empty(size, np.int64), np.empty((size, count))
+    for (_, held_out), model in zip(folds.parts, models, strict=True):
         found, places = model.predict(rows.X[held_out]), level_codes(model.classes, actual.classes)
-        predicted[held_out] = np.append(places, -1)[found.labels]
-        probabilities[held_out[:, None], places] = found.probabilities
-    cost = learner.cost_of(settings)
-    prices = None if cost is None else cost_matrix(cost, actual.classes)
-    scores = score_codes(actual.classes, actual.codes, predicted, probabilities[:, :-1], prices)
+        predicted[held_out] = np.append(places, NO_CLASS)[found.labels]
+        probabilities[held_out] = in_class_order(found.probabilities, places, count)
+    scores = score_codes(actual.classes, actual.codes, predicted, probabilities, prices)
     if data.groups is None:
-        return Validation(fold_count, None, scores)
-    per_group = _per_group(data.groups.factorize()[0], actual, probabilities[:, :-1], prices)
-    return Validation(fold_count, data.groups.name, scores, per_group)
+        return Validation(folds, scores)
+    per_group = _per_group(data.groups.factorize()[0], actual, probabilities, prices)
+    return Validation(folds, scores, per_group)
 
 
 def _per_group(

@@ -1,0 +1,65 @@
+"""`ported score`."""
+
+import json
+from typing import Any
+
+import click
+
+from ported.cli.output import deliver, remark
+from ported.cli.reading import reading_options, what_was_read
+from ported.cli.reports import PICTURES, check_outputs, picture_options, score_pictures
+from ported.cli.training import file_and_variable, read_costs
+
+
+@click.command("score")
+@click.argument("model")
+@click.argument("data")
+@click.option(
+    "-t", "--target", metavar="NAME", help="The column of true classes.  [default: as in training]"
+)
+@click.option(
+    "--cost",
+    metavar="FILE",
+    help="A table of costs: true classes by predicted ones.  [default: the tree's, or 1 per error]",
+)
+@picture_options
+@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of text.")
+@reading_options
+def command(
+    model: str,
+    data: str,
+    target: str | None,
+    cost: str | None,
+    roc: str | None,
+    confusion: str | None,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Score a saved tree on rows whose classes are known.
+
+    It prints the confusion matrix, accuracy, kappa, cost and AUC, and each class's sensitivity,
+    specificity and precision.
+
+    \b
+    Examples:
+      ported score iris.json test.csv
+      ported score tree.rds test.xlsx --target Species --roc roc.png
+    """
+    model, tree = file_and_variable(model)
+    pictures = {"--roc": (roc, PICTURES), "--confusion": (confusion, PICTURES)}
+    check_outputs(pictures, model, data, file_and_variable(cost)[0])
+
+    from dataclasses import replace
+
+    from ported.files.new_data import read_for
+    from ported.workflow.saving import load_model
+    from ported.workflow.scoring import score_table
+
+    loaded = load_model(model, tree)
+    table = read_for(data, replace(loaded, target=target or loaded.target), **reading)
+    prices = None if cost is None else read_costs(cost)
+    scores, remarks = score_table(loaded, table, target, prices, data)
+    for path, content in score_pictures(scores, roc, confusion).items():
+        deliver(content, path)
+    remark("\n".join([what_was_read(data, table), *remarks]))
+    deliver((json.dumps(scores.summary()) if as_json else scores.text()) + "\n")

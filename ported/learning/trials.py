@@ -1,0 +1,123 @@
+"""How each setting of a search did in each fold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ported import scores
+from ported._base.checks import Array
+from ported._base.errors import InputError
+from ported.learning.prunings import Prunings
+from ported.learning.search import Failed, Fold, Search
+from ported.learning.training import Target, Training
+from ported.learning.watching import Progress
+from ported.model.frames import level_codes
+
+MEASURES = ("accuracy", "balanced_accuracy", "kappa", "auc", "cost")
+"""Each is a field of `Scores`, but that cost is per row. Only cost is better when lower."""
+_MOST_CELLS = 1 << 22
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """Each array is folds by settings, with NaN for what is undefined or failed."""
+
+    held_out: dict[str, Array]
+    training: dict[str, Array]
+    leaves: Array
+    leaf_classes: Array
+    """How many classes the leaves predict."""
+    failures: dict[int, InputError]
+    """Each failed setting's first error."""
+
+
+def run_trials(
+    search: Search,
+    rows: Training,
+    folds: Sequence[Fold],
+    actual: Target,
+    measures: Sequence[str],
+    cost: Array | None = None,
+    progress: Progress | None = None,
+) -> Trials:
+    """Score each tree on its fold, and on its own rows. `cost` follows the classes of `actual`."""
+
+    def unknown() -> Array:
+        return np.full((len(folds), len(search.settings)), np.nan)
+
+    held_out, training = ({name: unknown() for name in measures} for _ in range(2))
+    trials = Trials(held_out, training, unknown(), unknown(), {})
+    for number, result in search.cross(rows, folds, progress, scored=True):
+        if isinstance(result, Failed):
+            trials.failures.setdefault(result.member, result.error)
+            continue
+        members, trees, ends = result
+        places = level_codes(trees.grown.classes, actual.classes)
+        for found, part, nodes in zip((held_out, training), folds[number][::-1], ends, strict=True):
+            tally = _Tally(trees, places, nodes, actual.codes[part], len(actual.classes))
+            for name, values in tally.measures(measures, cost).items():
+                found[name][number, members] = values
+        trials.leaves[number, members] = trees.leaves.sum(axis=1)
+        predicts = np.zeros((len(trees), trees.grown.labels.max() + 1), bool)
+        tree, leaf = trees.leaves.nonzero()
+        predicts[tree, trees.grown.labels[leaf]] = True
+        trials.leaf_classes[number, members] = predicts.sum(axis=1)
+    return trials
+
+
+class _Tally:
+    """Rows that share a node and a class fare alike in every tree, so they are scored as one."""
+
+    def __init__(
+        self, trees: Prunings, places: Array, nodes: Array, actual: Array, class_count: int
+    ) -> None:
+        self._trees, self._places, self._class_count = trees, places, class_count
+        groups, self._sizes = np.unique(nodes * class_count + actual, return_counts=True)
+        self._nodes, self._actual = np.divmod(groups, class_count)
+
+    def measures(self, names: Sequence[str], cost: Array | None) -> dict[str, Array]:
+        found = {name: np.empty(len(self._trees)) for name in names}
+        step = max(1, _MOST_CELLS // self._class_count**2)
+        for start in range(0, len(self._trees), step):
+            some = slice(start, start + step)
+            confusion = scores.confusion_matrix(
+                self._actual, self._predicted[some], self._class_count, self._sizes
+            )
+            for name in found.keys() - {"auc", "cost"}:
+                found[name][some] = getattr(scores, name)(confusion)
+            if "cost" in found:
+                found["cost"][some] = scores.mean_cost(confusion, cost)
+        if "auc" in found:
+            found["auc"][:] = [self._auc(index) for index in range(len(self._trees))]
+        return found
+
+    @cached_property
+    def _predicted(self) -> Array:
+        return np.append(self._places, -1)[self._trees.labels(self._nodes)]
+
+    def _auc(self, index: int) -> float:
+        p = in_class_order(
+            self._trees.probabilities(index, self._nodes), self._places, self._class_count
+        )
+        areas = []
+        for code in [1] if self._class_count == 2 else range(self._class_count):
+            positives = self._sizes * (self._actual == code)
+            areas.append(scores.roc_curve(p[:, code], positives, self._sizes - positives).auc)
+        return float(mean_of_defined(np.array(areas)))
+
+
+def in_class_order(probabilities: Array, places: Array, class_count: int) -> Array:
+    """Move each column to its place. That of a class at -1 is dropped."""
+    moved = np.zeros((len(probabilities), class_count + 1))
+    moved[:, places] = probabilities
+    return moved[:, :-1]
+
+
+def mean_of_defined(values: Array) -> Array:
+    """Average over the first axis, leaving out NaN."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values, axis=0) / np.isfinite(values).sum(axis=0)

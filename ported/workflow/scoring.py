@@ -1,0 +1,74 @@
+"""Scoring a fitted model on a table that has the true classes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ported._base.errors import InputError, unknown_name
+from ported._base.plain import plain
+from ported._base.text import shown
+from ported.learning.trials import in_class_order
+from ported.model.costs import cost_matrix
+from ported.model.frames import level_codes
+from ported.model.model import predicting_model
+from ported.scores import Scores, score_codes
+from ported.workflow.predicting import predict_table
+from ported.workflow.roles import complete
+
+
+def score_table(
+    model: Any, table: pd.DataFrame, target: Any = None, cost: Any = None, name: str = "data"
+) -> tuple[Scores, list[str]]:
+    """Return how the model's predictions did, and remarks. Messages call the table `name`.
+
+    target: the column of true classes, or its name; by default the name that it had in training.
+    cost: true classes by predicted ones; by default the model's own, or else 1 for each error.
+    """
+    model = predicting_model(model)
+    if not isinstance(target, pd.Series):
+        target = table[target_name(model, table, target)]
+    codes, labels = pd.factorize(complete(target, "target"))
+    if not len(codes):
+        raise InputError(f"{name} has no rows to score")
+    predictions, remarks = predict_table(model, table, name)
+    labels, known = plain(labels), len(model.classes)
+    places = level_codes(labels, model.classes)
+    new = [label for label, place in zip(labels, places, strict=True) if place < 0]
+    if len(new) == len(labels):
+        raise InputError(
+            f"column {target.name!r} holds none of the tree's classes ({_listed(model.classes)}), "
+            f"but {_listed(new)}"
+        )
+    if new:
+        places[places < 0] = known + np.arange(len(new))
+        remarks.append(f"The tree never saw the class {_listed(new)}; all such rows are errors")
+    classes = [*model.classes, *new]
+    if cost is None and (cost := model.settings.get("cost")) is not None and new:
+        raise InputError(f"the tree's costs lack the class {_listed(new)}; give --cost")
+    probabilities = predictions.iloc[:, :-1].to_numpy()
+    return score_codes(
+        classes,
+        places[codes],
+        predictions.iloc[:, -1].array.codes,
+        in_class_order(probabilities, np.arange(known), len(classes)),
+        None if cost is None else cost_matrix(cost, classes),
+    ), remarks
+
+
+def target_name(model: Any, table: pd.DataFrame, given: str | None = None) -> str:
+    """Find the column of true classes: as named, as in training, or as the file itself says."""
+    if given is not None:
+        if given not in table.columns:
+            raise unknown_name("column", given, table.columns)
+        return given
+    for name in (model.target, table.attrs.get("target")):
+        if name in table.columns:
+            return name
+    lacks = "" if model.target is None else f", as there is no {model.target!r}"
+    columns = ", ".join(map(str, table.columns))
+    raise InputError(f"give --target, the true classes{lacks}; the columns are {columns:.300}")
+
+
+def _listed(labels: Any) -> str:
+    return ", ".join(map(shown, labels[:5])) + ", ..." * (len(labels) > 5)
