@@ -26,6 +26,7 @@ from .hookspecs import hookimpl as hookimpl
 from .learning.growing import grow_tree as grow_tree
 from .learning.learner import Learner as Learner
 from .learning.parameters import Parameter as Parameter
+from .learning.prunings import Prunings as Prunings
 from .learning.training import Training as Training
 from .model.arrays import Tree as Tree
 from .model.model import Model as Model
