@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -112,7 +111,7 @@ class _Consultation:
     def __init__(
         self, learner: Fit, settings: Mapping[str, Any], choices: Any, folder: Path | None
     ) -> None:
-        self.answers: list[int] = []
+        self.answers: list[Any] = []
         self.unanswered: tuple[int, tuple[InterOffer, ...], str | None] | None = None
         """The node at which the answers ran out, its offers, and why it stays a leaf."""
         self._learner, self._folder = learner, folder
@@ -238,12 +237,15 @@ class _Consultation:
         return None if answer is None or collapses(shown[answer - 1]) else offers[answer - 1]
 
     def _answer(self, offers: tuple[InterOffer, ...]) -> int | None:
+        if self.answers[-1:] == [BEST]:
+            return 1
         choices = self._choices
         given = choices(list(offers)) if callable(choices) else next(choices, choices)
         if given is choices:
             return None
         if isinstance(given, str) and given == BEST:
-            given, self._choices = 1, repeat(1)
+            self.answers.append(BEST)
+            return 1
         given = given.number if isinstance(given, InterOffer) else given
         place = len(self.answers) + 1
         self.answers.append(whole_number(given, f"answer {place} in choices", 1, len(offers)))
