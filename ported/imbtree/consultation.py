@@ -28,6 +28,7 @@ from ported.tree.cuts import Cuts, Scored
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow
 from ported.tree.hooks import Hooks, Node, Offer
+from ported.tree.layouts.dense import Presorted
 from ported.tree.splits import Splits
 
 
@@ -92,7 +93,7 @@ class _Ambiguity:
 class _FirstSplit:
     """A splitter that makes a given split at the root, and the best ones below."""
 
-    needs_sorted_columns = True
+    layout = Presorted
 
     def __init__(self, first: Splits, splitter: RatioSplitter) -> None:
         self._first, self._splitter = first, splitter
@@ -106,7 +107,7 @@ class _FirstSplit:
 class _Consultation:
     """The splitter that ranks R's offers, and the hook that has the expert choose among them."""
 
-    needs_sorted_columns = True
+    layout = Presorted
 
     def __init__(
         self, learner: Fit, settings: Mapping[str, Any], choices: Any, folder: Path | None
