@@ -12,7 +12,7 @@ import pandas as pd
 from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported.files.spreadsheet import plain_text
-from ported.model.text_values import are_plain_words, is_number
+from ported.model.text_values import are_plain_words, is_number, shows_groups, without_unit
 
 # Stands for "NA" in quotes, which is how R tells that label from a missing value.
 QUOTED_NA = "\ufdd0NA"
@@ -61,7 +61,8 @@ def decimal_mark(
 
 
 def _fractions(rows: list[list[str]], mark: str) -> Iterator[str]:
-    return (cell for row in rows for cell in row if mark in cell and is_number(cell))
+    cells = (without_unit(cell) for row in rows for cell in row if mark in cell)
+    return (cell for cell in cells if is_number(cell) or shows_groups([cell], mark))
 
 
 def lookalikes(levels: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Applying the typing rule to a file's columns, with the caller's options and a model's kinds."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,13 +23,9 @@ class Typist:
     options: Options
     decimal: str
     row_name: Callable[[int], str]
+    grouped: bool = False
+    """Numbers may have thousands separators."""
     date_orders: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def grouped(self) -> bool:
-        """Whether numbers may have thousands separators."""
-        known = self.options.known
-        return bool(self.options.decimal) or (known.grouped and known.decimal == self.decimal)
 
     def typed(self, name: str, column: pd.Series) -> Any:
         """Turn a column from `as_cells` into numbers, logical values, times or labels."""
@@ -113,9 +110,7 @@ def _advice(error: UnreadableCell, is_trained: bool) -> str:
     if isinstance(error, AmbiguousDate):
         return "set date_order to dmy, mdy or ymd"
     fix = "correct it, or set missing to it if it marks a missing value"
-    if error.text.lstrip("+-")[:1].isdigit() and not error.text.strip(
-        "+-0123456789.,'’ \xa0\u202f"
-    ):
+    if re.fullmatch(r"[-+]?[$€£]?\d+[.,'’\s][\d.,'’\s]*", error.text):
         fix = "if it differs in its decimal mark or has thousands separators, set decimal"
     elif error.row == 0:
         fix += " (a table has no row of units; if this row is the heading, set heading)"

@@ -24,6 +24,7 @@ from ported.files.table_building import build_table
 from ported.model.text_values import MISSING_NUMBER, are_codes, is_number, is_word
 
 _WIDE = 200
+_WIDEST_IN_PARALLEL = 5000  # Each core builds every column again.
 _SAMPLE_BYTES = 50_000
 _SEPARATORS = "\t;,| "
 _QUOTED = r'"[^"]*"'
@@ -132,6 +133,7 @@ class DelimitedText:
         above = _above(source, first_line)
         # pandas reads a large file on several cores, but only by its path.
         by_path = source.path is not None and first_line <= 2 and above.count(b'"') % 2 == 0
+        by_path &= width <= _WIDEST_IN_PARALLEL
         trained = self.options.trained
         padded = source.has(b" ", b'"', b' "') and not (trained and trained.has_indented_labels)
         keeps_blanks = trained is not None and width == 1

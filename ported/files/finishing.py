@@ -78,7 +78,9 @@ def _rename(frame: pd.DataFrame, attrs: dict[str, Any], trained: Trained) -> Non
 
 def _type_text(frame: pd.DataFrame, attrs: dict[str, Any], options: Options) -> dict[str, str]:
     """Read a typed file's strings by the rule for text, and return their orders of dates."""
-    typist = Typist(options, options.decimal or ".", lambda row: f"row {row + 1}")
+    typist = Typist(
+        options, options.decimal or ".", lambda row: f"row {row + 1}", bool(options.decimal)
+    )
     for name in list(attrs["text_columns"]):
         column = frame[name].array
         texts = typist.tidied(column.categories.tolist()) + [""] * bool(column.isna().any())

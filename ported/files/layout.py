@@ -8,7 +8,7 @@ from itertools import pairwise, zip_longest
 
 from ported._base.errors import InputError
 from ported.files.cells import name_of
-from ported.model.text_values import is_number, is_word, to_float
+from ported.model.text_values import is_number, is_word, to_float, without_unit
 from ported.model.time_text import is_time
 
 Row = list[str]
@@ -104,10 +104,10 @@ def _is_title(row: Row, below: Row, *rest: Row) -> bool:
     body = [below, *rest]
     typical = body[len(body) // 2]
     cells = list(filter(None, row))
+    if row[0] == "sep=" or (row[0].startswith("#") and len(row) != len(body[-1])):
+        return True
     if not cells or not is_word(cells[0]) or any(each[0] == cells[0] for each in body):
         return False
-    if row[0] == "sep=" or (cells[0].startswith("#") and len(row) != len(typical)):
-        return True
     if len(row) == len(below) - 1 and below[-1] and any(map(is_number, below)):
         return False  # R's heading, which is one short.
     if len(cells) <= 2 and extent(row) < commonest(map(extent, body[len(body) // 2 :])):
@@ -121,7 +121,7 @@ def _is_title(row: Row, below: Row, *rest: Row) -> bool:
 def _is_heading(first: Row, body: list[Row], may_refuse: bool = False) -> bool:
     if not body:
         return not any(map(is_number, first))
-    later = body[len(body) // 2 :][:20]
+    first, *later = map(_without_units, [first, *body[len(body) // 2 :][:20]])
     if len(first) == commonest(map(len, later)) - 1 and all(row[-1] for row in later):
         return True
     columns = zip_longest(*later, fillvalue="")
@@ -148,7 +148,7 @@ def _is_heading(first: Row, body: list[Row], may_refuse: bool = False) -> bool:
         return False
     if words_above_numbers == len(numbers) or any(_LABEL_HEADING.fullmatch(w) for _, w in words):
         return True
-    if _heads_spectra(numbers, later, named=bool(words)):
+    if _heads_spectra(numbers, later, named=bool(words)) or (words and _heads_years(numbers)):
         return True
     # A word that is found nowhere else, above numbers or above labels that do recur.
     odd = [cell for i, cell in words if _recur([row[i] for row in body if i < len(row)])]
@@ -161,6 +161,22 @@ def _is_heading(first: Row, body: list[Row], may_refuse: bool = False) -> bool:
             f"its first row could be a heading, or the only row with {odd[0][:40]!r}; set heading"
         )
     return False
+
+
+def _without_units(row: Row) -> Row:
+    return list(map(without_unit, row)) if re.search("[%$€£]", "".join(row)) else row
+
+
+def _heads_years(numbers: list[tuple[float, Row]]) -> bool:
+    """Whether these numbers are years, and those below them are not."""
+
+    def is_year(number: float) -> bool:
+        return number.is_integer() and 1900 <= number <= 2100
+
+    def is_near(cell: str) -> bool:
+        return is_number(cell) and 1500 <= to_float(cell) <= 2500
+
+    return all(is_year(number) and not any(map(is_near, cells)) for number, cells in numbers)
 
 
 def _recur(cells: Row) -> bool:

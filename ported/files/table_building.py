@@ -14,7 +14,7 @@ from ported.files.layout import Layout, Row, find_layout
 from ported.files.options import Options, listed
 from ported.files.reading import Reading
 from ported.files.trained import Trained
-from ported.model.text_values import MISSING, is_number, is_word
+from ported.model.text_values import MISSING, is_number, is_word, shows_groups, without_unit
 
 # What pandas and readr call a column of row names.
 _ROW_NAME_HEADINGS = ("", "Unnamed: 0", "...1")
@@ -54,7 +54,7 @@ def build_table(
     if trained:
         is_named = True if heading else options.heading
         names = trained.renamed(names, is_named, columns.__getitem__, guesses)
-    typist = Typist(options, decimal or ".", row_name)
+    typist = Typist(options, decimal or ".", row_name, _is_grouped(columns, options, decimal))
     table: dict[str, Any] = {}
     for name, column in zip(names, columns, strict=True):
         if name in table:
@@ -83,6 +83,17 @@ def build_table(
     )
     frame.attrs = {"guesses": guesses, "text_columns": texts, "reading": reading.to_json()}
     return frame
+
+
+def _is_grouped(columns: list[pd.Series], options: Options, decimal: str | None) -> bool:
+    """Whether the caller, the training data or some cell vouches for thousands separators."""
+    if options.decimal or (options.known.grouped and options.known.decimal == decimal):
+        return True
+    texts = (
+        column.cat.categories for column in columns if isinstance(column.dtype, pd.CategoricalDtype)
+    )
+    cells = (without_unit(tidy(cell)) for each in texts for cell in each[:_LEVELS_EXAMINED])
+    return decimal is not None and shows_groups(cells, decimal)
 
 
 def are_row_numbers(index: pd.Index, headings: Iterable[str] = ()) -> bool:

@@ -4,6 +4,7 @@ This is the one rule for files, frames and arrays. It judges each distinct text 
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -30,6 +31,8 @@ _CODE = re.compile(r"(?![OI]\d+$)[A-Z].*\d.*|\d{4,}-?[A-Z]+")
 _DRESSED_NUMBER = re.compile(
     r"[-+−]?[$€£]? ?-?(\d+|\d*[.,]\d+|\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?)([eE][-+]?\d+)?\s?[%$€£]?"
 )
+_UNIT = re.compile(r"\s?[%$€£]\s?")
+_GROUP_MARKS = {".": r"[,'’\s]", ",": r"[.'’\s]"}
 _TEXTS_EXAMINED = 20
 
 
@@ -101,6 +104,17 @@ def are_plain_words(texts: list[str], count: int) -> bool:
     )
 
 
+def without_unit(text: str) -> str:
+    """Return a number without its percent or currency sign, and any other text as it is."""
+    return _UNIT.sub("", text) if _UNIT.search(text) and _DRESSED_NUMBER.fullmatch(text) else text
+
+
+def shows_groups(texts: Iterable[str], decimal: str) -> bool:
+    """Whether some number has a thousands separator that can be nothing else, as 1,234.5 has."""
+    found = map(_grouped(decimal).fullmatch, texts)
+    return any(each and (each[2] or len(each[1]) > 4) for each in found)
+
+
 def values_of(codes: Array, texts: list[str], spelling: Spelling) -> Values | None:
     """Return what the column `texts[codes]` holds, or None if that is labels.
 
@@ -125,11 +139,15 @@ def numbers_of(
     if (present := set(texts) - MISSING_NUMBER) and present <= _LOGICAL.keys():
         logical = pd.array(list(map(_LOGICAL.get, texts)), dtype="boolean")[codes]
         return Values(logical if logical.isna().any() else logical.to_numpy(bool))
-    if spelling.grouped:
-        texts = [_without_groups(text, spelling.decimal) for text in texts]
-    matches = number_pattern(spelling.decimal).fullmatch
-    values = np.array([to_float(text) if matches(text) else np.nan for text in texts])
+    values = _floats(texts, spelling.decimal)
     words = np.isnan(values) & _are_present(texts)
+    if any(_DRESSED_NUMBER.fullmatch(texts[i]) for i in np.flatnonzero(words)[:_TEXTS_EXAMINED]):
+        bare = _undressed(texts, spelling)
+        amounts = _floats(bare, spelling.decimal)
+        if not (left := words & np.isnan(amounts)).any():
+            texts, values, words = bare, amounts, left
+        elif len(texts) > FEW_LABELS or not or_labels:  # But 10%, 20% and "none" are doses.
+            values, words = amounts, left
     if not words.any():
         if all(text.lstrip("+-").isdigit() and len(text) < 19 for text in texts):
             values = np.array(list(map(int, texts)), np.int64)
@@ -180,17 +198,37 @@ def _are_present(texts: list[str]) -> Array:
     return ~np.fromiter(map(MISSING_NUMBER.__contains__, texts), bool, len(texts))
 
 
-def _without_groups(text: str, decimal: str) -> str:
-    mark = "[,'’\\s]" if decimal == "." else "[.'’\\s]"
-    grouped = re.fullmatch(rf"[-+]?[1-9][0-9]{{0,2}}({mark}[0-9]{{3}})+([{decimal}][0-9]*)?", text)
-    return re.sub(mark, "", text) if grouped else text
+def _floats(texts: list[str], decimal: str) -> Array:
+    matches = number_pattern(decimal).fullmatch
+    return np.array([to_float(text) if matches(text) else np.nan for text in texts])
+
+
+def _undressed(texts: list[str], spelling: Spelling) -> list[str]:
+    """Drop thousands separators, and a percent or currency sign that every number has."""
+    texts = [text.replace("−", "-") for text in texts]
+    amounts = (text for text in texts if text != "0" and _DRESSED_NUMBER.fullmatch(text))
+    unit, *others = {"".join(_UNIT.findall(text)).strip() for text in amounts} or {""}
+    if unit and not others:
+        texts = [_UNIT.sub("", text) for text in texts]
+    if spelling.grouped or shows_groups(texts, spelling.decimal):
+        grouped, marks = _grouped(spelling.decimal).fullmatch, _GROUP_MARKS[spelling.decimal]
+        texts = [re.sub(marks, "", text) if grouped(text) else text for text in texts]
+    if unit == "%" and not others:  # A share, as a spreadsheet holds it.
+        texts = [f"{text}e-2" if is_number(text) else text for text in texts]
+    return texts
+
+
+@cache
+def _grouped(decimal: str) -> re.Pattern[str]:
+    groups = rf"((?:{_GROUP_MARKS[decimal]}[0-9]{{3}})+)"
+    return re.compile(rf"[-+]?[1-9][0-9]{{0,2}}{groups}([{decimal}][0-9]*)?")
 
 
 def _are_labels(numbers: Array, number_cells: int, words: list[str], word_counts: Array) -> bool:
     """Tell labels, some of which may be digits, from measurements with stray words."""
     word_cells = word_counts.sum()
-    if all(map(_DRESSED_NUMBER.fullmatch, words)):  # 1,234.5 or $3; but 10% and 20% are doses.
-        return len(words) <= FEW_LABELS and not any(re.search(r"[\d][.,'’\s]\d", w) for w in words)
+    if all(map(_DRESSED_NUMBER.fullmatch, words)):  # In mixed units, or with unclear separators.
+        return False
     whole = bool((numbers == np.floor(numbers)).all())
     code_count = sum(map(bool, map(_CODE.fullmatch, words)))
     if 2 * code_count > len(words) and (code_count > 2 or (whole and len(numbers) > FEW_LABELS)):

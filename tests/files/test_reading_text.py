@@ -138,6 +138,11 @@ def test_guesses_are_recorded(read):
         ("0,1,y\n.5,1,a\n2,2,a\n", "0 1 y", 2),
         ("2024-01-02,a\n2024-01-03,b\n2024-01-04,c\n", "V1 V2", 3),
         ("?,2.5,a\n1.5,2,a\n3.5,1,b\n", "V1 V2 V3", 3),
+        ("state,2021\nAlabama,-29.5\nAlaska,-14.6\n", "state 2021", 2),
+        ("Alabama,2021\nAlaska,1999\n", "V1 V2", 2),
+        ("state,sold\nNY,47%\nNJ,5%\n", "state sold", 2),
+        ("NY,47%\nNJ,5%\n", "V1 V2", 2),
+        ("# one\n#\n# two\n#\nx,y\n1,2\n", "x y", 1),
         ("iroot,x\n1,2\n", "iroot x", 1),
         ('"a\nb",c\n1,2\n', "a\nb c", 1),
     ],
@@ -175,7 +180,8 @@ def test_rs_missing_values_logicals_and_row_names():
         ["1"] * 30 + ["2"] * 30 + ["3a"] * 2,
         ["2", "4", "more"] * 3,
         ["low", "high", "1"],
-        ["10%", "20%"],
+        ["10%", "20%", "none"],
+        ["$0-$9,999", "$10,000+"],
         ["2011-12", "2012-13", "2013-14"],
         ["1:10", "1:100", "1:1000"],
         ["1.2.10", "1.3.1"],
@@ -202,8 +208,9 @@ def test_labels_stay_labels(read, cells):
         (["2024-01-02", "2024-01-03", "soon"], 3),
         (["1.5"] * 3000 + ["1.5 m"], 3001),
         (["1.5", "2.5", "3.5", "4.5"] + ["<LOD"] * 9, 5),
-        (["1,234.5", "2,345.5"], 1),
-        (["1.5%", "2.5%"], 1),
+        (["1,234", "2,345"], 1),
+        (["1.5%", "2.5"], 1),
+        (["$1", "€2"], 1),
     ],
 )
 def test_stray_word_is_named_with_row_and_column(read, cells, row):
@@ -418,3 +425,12 @@ def test_merged_cells_fill_their_range(tmp_path):
     book.save(tmp_path / "book.xlsx")
     expected = {"site": ["north", "north", "south"], "x": [1, 5, 4], "z": [2, 5, 3]}
     assert read_table(tmp_path / "book.xlsx").to_dict("list") == expected
+
+
+def test_thousands_separators_that_can_be_nothing_else(read):
+    for text in (
+        "x;n\n1.234,5;1.200\n0,5;3\n",
+        "x;n\n1\xa0234,5;1\xa0200\n0,5;3\n",
+        "x;n\n$1,234.50;1,200\n$0.50;3\n",
+    ):
+        assert read(text).to_dict("list") == {"x": [1234.5, 0.5], "n": [1200, 3]}
