@@ -18,13 +18,12 @@ from ported.imbtree.nodes import TreeNode, child_names
 from ported.imbtree.printing import Line, lines_of, table_of
 from ported.imbtree.questions import InterOffer, InterQuestion
 from ported.imbtree.registered import INTERACTIVE
-from ported.imbtree.splitter import ERRORS, LINES, PEAKS, VALUE, RatioSplitter, all_digits
+from ported.imbtree.splitter import ERRORS, PEAKS, VALUE, RatioSplitter, all_digits
 from ported.learning.steps import BEST, each_answer
 from ported.model.arrays import LEAF, NO_RULE, Tree
 from ported.model.frames import level_codes
 from ported.model.model import Model
 from ported.r.text import collation_key
-from ported.tree.cuts import Cuts, Scored
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow
 from ported.tree.hooks import Hooks, Node, Offer
@@ -151,7 +150,7 @@ class _Consultation:
     def offers(self, node: Frontier) -> Splits:
         problem = self._learner.problem
         if self.unanswered is not None:
-            return self._splitter.splits(node, Scored(Cuts.zeros(0), np.empty((len(LINES), 0))))
+            return self._offered.take(np.empty(0, np.int64))
         cuts, lines = rows = self._splitter.all_rows(node)
         values = lines[VALUE]
         if self._test is not None:
@@ -177,7 +176,8 @@ class _Consultation:
             by_name = sorted(firsts, key=lambda i: collation_key(names[i]))
             order = np.array(by_name, np.int64)[np.argsort(-values[by_name], kind="stable")]
         order = order[: self._top_split if self._consulted else 1]
-        return self._splitter.splits(node, rows.take(order))
+        self._offered: Splits = self._splitter.splits(node, rows.take(order))
+        return self._offered
 
     best = offers
 
