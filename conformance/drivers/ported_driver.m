@@ -9,8 +9,10 @@ tools.typed = ported_record();
 setup = read_request(folder, 0);
 sources = {};
 for original = setup.originals
-    if ~is_found(original{1})
-        reply(tools, folder, 0, struct('missing', original{1}.name));
+    try
+        assert(is_found(original{1}), '%s was not found', original{1}.name);
+    catch failure  % Octave parses a file as soon as it finds it.
+        reply(tools, folder, 0, struct('missing', original{1}.name, 'cause', failure.message));
         return
     end
     sources{end + 1} = tools.provenance(original{1}.name, original{1}.package);

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,8 +12,10 @@ from ported._base.checks import Array
 from ported._base.text import clipped
 from ported.verify import slips
 from ported.verify.compare import Difference
+from ported.verify.parts import as_fields, described, entry_at, items_of, with_nan_missing
+from ported.verify.results import spelled_as
 from ported.verify.tolerance import Tolerance, distance, last_places, magnitude
-from ported.verify.typed import Block, Table, Value, listed, value_of
+from ported.verify.typed import Block, Table, Value, listed
 
 _NA_SLIP = "NA against NaN: return None or ported.verify.NA for NA, or set na_is_nan"
 
@@ -83,8 +85,8 @@ class Agreement:
                     self._differ(place, described(expected), described(actual))
         elif isinstance(expected, Block) and (entries := _as_block(actual, expected)):
             self._blocks(expected, entries, place)
-        elif (wanted := _as_fields(expected)) is not None and (
-            found := _as_fields(actual, list(wanted))
+        elif (wanted := as_fields(expected)) is not None and (
+            found := as_fields(actual, list(wanted))
         ) is not None:
             self._fields(wanted, found, place)
             if isinstance(expected, Table) and isinstance(actual, Table):
@@ -172,7 +174,7 @@ class Agreement:
             return
         elif expected.kind == "list" and len(expected.shape) > 1 and self._fits(expected, actual):
             expected = expected.arranged(np.ravel)
-        wanted, found = list(_items(expected)), list(_items(actual))
+        wanted, found = list(items_of(expected)), list(items_of(actual))
         if len(wanted) != len(found) or not actual.shape:
             self._differ(place, described(expected), described(actual))
             return
@@ -182,7 +184,7 @@ class Agreement:
     def _entries(self, expected: Block, actual: Block, place: _Place) -> None:
         """Compare two arrays of one shape."""
         if self._takes_nan_for_na(place) or actual.from_pandas:
-            expected, actual = _with_nan_missing(expected), _with_nan_missing(actual)
+            expected, actual = with_nan_missing(expected), with_nan_missing(actual)
         known = ~(expected.missing | actual.missing)
         wrong = np.array(expected.missing != actual.missing)
         slip, worst = None, None
@@ -201,12 +203,12 @@ class Agreement:
                 slip = slips.miscalculation(wanted, found, beyond, self.sizes)
         if not wrong.any():
             return
-        if (_with_nan_missing(expected).missing & _with_nan_missing(actual).missing)[wrong].all():
+        if (with_nan_missing(expected).missing & with_nan_missing(actual).missing)[wrong].all():
             slip = _NA_SLIP
         elif not str(slip).startswith(("rounding", "tiny")):
             slip = slips.rearrangement(expected, actual) or slip
         index = np.unravel_index(np.argmax(wrong) if worst is None else worst, wrong.shape)
-        shown = [described(_entry(each, index)) for each in (expected, actual)]
+        shown = [described(entry_at(each, index)) for each in (expected, actual)]
         self._differ(place.entry(index), shown[0], shown[1], slip)
 
     def _measure(self, expected: Array, actual: Array, key: str) -> Array:
@@ -222,36 +224,12 @@ class Agreement:
         return relative
 
 
-def spelled_as(expected: Collection[str], actual: dict[str, Any]) -> dict[str, Any]:
-    """Return the port's fields under R's names: `p_value` stands for `p.value`."""
-    names = {name.replace(".", "_"): name for name in expected if name not in actual}
-    return {name if name in expected else names.get(name, name): v for name, v in actual.items()}
-
-
-def _with_nan_missing(value: Block) -> Block:
-    if value.kind != "number":
-        return value
-    return replace(value, missing=np.asarray(value.missing | np.isnan(value.entries)))
-
-
-def _entry(value: Block, index: tuple[Any, ...]) -> Block:
-    return value.arranged(lambda entries: entries[(*index, ...)])
-
-
-def _items(value: Block) -> Iterator[Value]:
-    """Yield what lies along the first axis."""
-    if value.kind == "list" and len(value.shape) == 1:
-        yield from value.entries
-    elif value.shape:
-        yield from (_entry(value, (position,)) for position in range(value.shape[0]))
-
-
 def _as_block(actual: Value, expected: Block) -> Block | None:
     """Return the port's value as an array, if it can stand for the expected one."""
     if isinstance(actual, Table) and actual.columns:
         columns = list(actual.columns.values())
         if expected.kind == "list":  # One record for each row.
-            rows = zip(*map(_items, columns), strict=True)
+            rows = zip(*map(items_of, columns), strict=True)
             return listed(dict(zip(actual.columns, row, strict=True)) for row in rows)
         filled = [column for column in columns if not column.missing.all()] or columns
         if len(expected.shape) == 2 and len({column.kind for column in filled}) == 1:
@@ -260,81 +238,7 @@ def _as_block(actual: Value, expected: Block) -> Block | None:
             names = list(actual.columns)
             is_count = names == list(map(str, range(len(names))))
             labels = (actual.rows, None if is_count else names)
-            return replace(filled[0], entries=entries, missing=missing, names=labels)
+            return replace(
+                filled[0], entries=entries, missing=missing, names=labels, from_pandas=True
+            )
     return actual if isinstance(actual, Block) else None
-
-
-def _as_fields(value: Value, names: list[str] | None = None) -> dict[str, Any] | None:
-    """Return a value by name. An array without names gets `names`, if they are as many."""
-    if not isinstance(value, Block):
-        return value.columns if isinstance(value, Table) else value
-    if len(value.shape) == 1 and value.names:
-        names = value.names[0]
-    if names is None or value.shape != (len(set(names)),):
-        return None
-    return dict(zip(names, _items(value), strict=True))
-
-
-def described(value: Value) -> str:
-    """Write a scalar, or say what a larger value is."""
-    if value is None:
-        return "nothing (None, NULL)"
-    if not isinstance(value, Block):
-        what = "a table of" if isinstance(value, Table) else "the keys"
-        return f"{what} {list(_as_fields(value) or ())}"
-    if value.shape:
-        return f"{value.type} of shape {' x '.join(map(str, value.shape))}"
-    if value.missing:
-        return "NA"
-    return str(value.entries) if value.kind == "time" else repr(value.entries.item())
-
-
-def keys_of(value: Value, key: str = "") -> Iterator[str]:
-    """Yield each key within a value, for which a tolerance can be set."""
-    if isinstance(value, Block):
-        for item in value.entries.flat if value.kind == "list" else ():
-            yield from keys_of(item, key)
-    else:
-        for name, item in (_as_fields(value) or {}).items():
-            inner = f"{key}.{name}" if key else name
-            yield inner
-            yield from keys_of(item, inner)
-
-
-def sizes_of(value: Value) -> Iterator[int]:
-    """Yield what n may be: the lengths of the arrays within a value, with and without holes."""
-    if not isinstance(value, Block):
-        for item in (_as_fields(value) or {}).values():
-            yield from sizes_of(item)
-    else:
-        yield from (*value.shape, value.entries.size, (~_with_nan_missing(value).missing).sum())
-
-
-def results_by_key(
-    keys: Collection[str], results: dict[str, Any], is_matlab: bool
-) -> dict[str, Value]:
-    """Return the port's results that the fixture has keys for.
-
-    A function's lone `value` is taken apart if the original gave several results.
-    """
-    if list(results) == ["value"]:
-        whole = results["value"]
-        if isinstance(whole, dict) and list(keys) != ["value"]:
-            results = {str(name): item for name, item in whole.items()}
-        elif list(keys) != ["value"]:
-            results = _taken_apart(list(keys), whole, is_matlab)
-        elif isinstance(whole, dict) and "value" in whole:
-            results = whole
-    return {k: value_of(v, k) for k, v in spelled_as(keys, results).items() if k in keys}
-
-
-def _taken_apart(keys: list[str], whole: Any, is_matlab: bool) -> dict[str, Any]:
-    # By attribute, which serves named tuples, dataclasses and SciPy's results alike.
-    names = [key.replace(".", "_") for key in keys]
-    if all(hasattr(whole, name) and not callable(getattr(whole, name)) for name in names):
-        return {key: getattr(whole, name) for key, name in zip(keys, names, strict=True)}
-    if isinstance(whole, tuple) or (isinstance(whole, list) and len(whole) == len(keys) > 1):
-        return dict(zip(keys, whole, strict=False))
-    if hasattr(whole, "items"):
-        return dict(whole.items())
-    return {keys[0]: whole} if is_matlab else {}

@@ -8,7 +8,7 @@ import numpy as np
 from ported._base.errors import InputError, unknown_name
 from ported.verify.call import Args, FixtureCall, FixtureError
 from ported.verify.functions import Port
-from ported.verify.typed import value_of, written
+from ported.verify.notation import value_of, written
 from ported.verify.values import data_frame
 
 _FILE_OPTIONS = ("file", "variable", "column", "columns", "as")

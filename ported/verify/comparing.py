@@ -17,7 +17,7 @@ from ported.verify.compare import FIXED, Difference
 from ported.verify.fixtures import FORMAT_VERSION, Case, cases_of, checked, read_fixture, recorded
 from ported.verify.functions import Function, matlab_original, port_call, r_original
 from ported.verify.interpreters import Settings, ask, original_of
-from ported.verify.recording import answered, check_writable, sourced, write_fixture
+from ported.verify.recording import answered, check_writable, is_lost, sourced, write_fixture
 from ported.verify.runner import Outcome, check
 from ported.verify.tolerance import Tolerance
 
@@ -148,16 +148,11 @@ def _against_original(
             cause = reply.answer["crashes"]
             advice = "; --outputs chooses the results" * ("cross" in cause and "argum" not in cause)
             raise FixtureError(f"{file}: case {case.name!r}: {cause}{advice}")
-        if "crashes" in reply.answer:
+        if is_lost(entry, reply):
             lost[case.name] = reply.answer["crashes"]
-            continue
-        entry = _with_data(entry, case, datasets)
-        if case.departure:  # Its `expect` is the right value, which the original lacks.
-            entries.append(entry | {"original": reply.answer})
-            answered_cases.append(replace(case, original=reply.answer))
         else:
-            entries.append(answered(entry, reply))
-            answered_cases.append(replace(case, expected=reply.answer))
+            entries.append(answered(_with_data(entry, case, datasets), reply))
+            answered_cases.append(case if case.departure else replace(case, expected=reply.answer))
     # Cases that were lost must not vanish from the user's own file.
     replaces_cases = output is not None and Path(output).resolve() == Path(file).resolve()
     if output is not None and entries and not (lost and replaces_cases):

@@ -13,12 +13,12 @@ from ported._base.bundled import BUNDLED
 from ported._base.errors import InputError, unknown_name
 from ported.registry import registry
 from ported.verify import plain_yaml
-from ported.verify.agreement import keys_of
 from ported.verify.arguments import References
 from ported.verify.call import Answer, Args, FixtureCall, FixtureError
 from ported.verify.functions import Function, Port, port_call
+from ported.verify.notation import fields_of
+from ported.verify.parts import keys_of
 from ported.verify.tolerance import Tolerance
-from ported.verify.typed import fields_of
 
 FORMAT_VERSION = 2
 MAX_FILE_BYTES = 256 * 2**20

@@ -21,8 +21,8 @@ import numpy as np
 
 from ported._base.errors import InputError, PluginError
 from ported.verify.call import Answer, Args, FixtureCall, FixtureError, Original
+from ported.verify.notation import fields_of
 from ported.verify.python_values import to_python
-from ported.verify.typed import fields_of
 
 Function = Callable[..., Any] | str
 """A Python function, or its name as MODULE:FUNCTION or FILE.py:FUNCTION."""

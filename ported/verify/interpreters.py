@@ -21,9 +21,10 @@ from ported.verify import plain_yaml
 from ported.verify.call import Answer, Args, FixtureCall, Original
 from ported.verify.fixtures import BUNDLED
 from ported.verify.functions import Port
+from ported.verify.notation import fields_of
 from ported.verify.processes import MissingOriginal, Settings, driver_command, running
 from ported.verify.requests import encode
-from ported.verify.typed import fields_of, listed
+from ported.verify.typed import listed
 
 DRIVERS = BUNDLED / "drivers"
 _STARTUP_SECONDS = 300
@@ -37,8 +38,8 @@ _OCTAVE_STAND_INS = {
 _ADVICE = {
     "IRootLab": "give the folder of your IRootLab with --irootlab or PORTED_IROOTLAB",
     "VLFeat": "install Debian's octave-vlfeat, or give its folder with --vlfeat or PORTED_VLFEAT",
-    "matlab": "check its name, and that it is a function file on the path",
-    "r": "install it in this R, or choose another R with --rscript or PORTED_RSCRIPT",
+    "matlab": "it must be a valid function file, or a function on the path",
+    "r": "check the name, install the package in this R, or choose another R with --rscript or PORTED_RSCRIPT",
 }
 
 
@@ -145,7 +146,7 @@ class _Batch:
                 advice = _ADVICE.get(original.package or "", _ADVICE[original.language])
                 if original.language == "r" and not original.package:
                     advice = "name a function that it defines, as FILE.R:NAME or PACKAGE::NAME"
-                cause = entry.get("cause", f"{original.function} was not found")
+                cause = " ".join(entry["cause"].split())
                 what = original.file or original.package or original.function
                 raise MissingOriginal(f"cannot load {what} ({cause}): {advice}")
         if "sources" not in entry:

@@ -14,18 +14,8 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.text import label_text
 from ported.verify.call import FixtureError
-from ported.verify.typed import (
-    DTYPES,
-    NA,
-    Block,
-    Table,
-    Value,
-    block,
-    fields_of,
-    listed,
-    table,
-    value_of,
-)
+from ported.verify.notation import fields_of, table, value_of
+from ported.verify.typed import DTYPES, NA, Block, Table, Value, block, listed
 
 # NumPy's default integer stands for a plain number, which R and MATLAB hold as a double.
 _TYPES = {dtype: name for name, dtype in DTYPES.items()} | {"int64": "double"}

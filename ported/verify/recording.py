@@ -48,14 +48,9 @@ def record(
     check_writable(output)
     replies = ask([(case.call, case.args) for case in cases], settings or Settings())
 
-    entries, lost = [], {}
-    for entry, reply in zip(document["cases"], replies, strict=True):
-        if "departure" in entry:  # Its `expect` is the right value, which the original lacks.
-            entries.append(entry | {"original": reply.answer})
-        elif "crashes" in reply.answer:
-            lost[str(entry["name"])] = reply.answer["crashes"]
-        else:
-            entries.append(answered(entry, reply))
+    pairs = list(zip(document["cases"], replies, strict=True))
+    entries = [answered(*pair) for pair in pairs if not is_lost(*pair)]
+    lost = {str(e["name"]): reply.answer["crashes"] for e, reply in pairs if is_lost(e, reply)}
     if not entries or (lost and os.path.exists(output) and os.path.samefile(cases_path, output)):
         name, cause = next(iter(lost.items()))
         raise InputError(f"nothing was written, as case {name!r} could not be recorded: {cause}")
@@ -92,8 +87,15 @@ def _check_form(case: Case) -> None:
         return
 
 
+def is_lost(entry: dict[str, Any], reply: Reply) -> bool:
+    """Tell whether the original left a case with nothing to expect."""
+    return "crashes" in reply.answer and "departure" not in entry
+
+
 def answered(entry: dict[str, Any], reply: Reply) -> dict[str, Any]:
     """Return a case of a fixture file, with the original's answer as what it expects."""
+    if "departure" in entry:  # Its `expect` is the right value, which the original lacks.
+        return entry | {"original": reply.answer}
     kept = {key: value for key, value in entry.items() if key not in ("expect", "raises")}
     ending: Answer = {"expect": reply.answer}
     if refused(reply.answer):

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ported.verify.typed import INTEGERS, NA, Block, Table, Value, value_of
+from ported.verify.notation import value_of
+from ported.verify.typed import INTEGERS, NA, Block, Table, Value
 
 
 def encode(value: Any) -> bytes:

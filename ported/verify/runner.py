@@ -11,14 +11,16 @@ from typing import Any, Literal
 from ported._base.errors import InputError, PluginError
 from ported._base.plain import plain
 from ported._base.text import printable
-from ported.verify.agreement import Agreement, Error, Mismatch, results_by_key, sizes_of
+from ported.verify.agreement import Agreement, Error, Mismatch
 from ported.verify.call import Answer, Args, Explanation, FixtureCall, FixtureError, refused
 from ported.verify.compare import Difference, compare
 from ported.verify.fixtures import Case
 from ported.verify.functions import Port
+from ported.verify.notation import fields_of
+from ported.verify.parts import sizes_of
+from ported.verify.results import results_by_key
 from ported.verify.slips import miscounted_outputs
 from ported.verify.tolerance import Tolerance
-from ported.verify.typed import fields_of
 
 Status = Literal["agrees", "departure", "not promised", "differs", "error"]
 Convert = Callable[[Any], Any]
@@ -127,7 +129,7 @@ def _typed_outcome(case: Case, actual: Answer, tolerance: Tolerance) -> Outcome:
     found = Agreement(case.language == "matlab", _sizes(case.args))
     try:
         results = results_by_key(case.expected, actual, found.is_matlab)
-    except FixtureError as error:
+    except (FixtureError, RecursionError) as error:
         return Outcome(case, "error", Difference("the results", "data", str(error)))
     found.add(fields_of(case.expected, ""), results, tolerance)
     mismatches = tuple(found.mismatches.values())

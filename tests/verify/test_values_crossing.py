@@ -9,8 +9,8 @@ import pytest
 from ported import InputError
 from ported.verify import NA, FixtureCall, Original, Tolerance, compare_port, load_cases, record
 from ported.verify.fixtures import read_fixture
+from ported.verify.notation import value_of, written
 from ported.verify.python_values import to_python
-from ported.verify.typed import value_of, written
 
 TEXTS = ["", "NA", "no", "1e5", 'it\'s "é" \\ 木 🌳', "a\nb\t%s\x85\u2028", " pad ", "$x", "null"]
 DOUBLES = [-0.0, 5e-324, 1.7976931348623157e308, math.inf, -math.inf, math.nan, 1e22, 3.0, 0.1]
@@ -268,6 +268,7 @@ def test_what_cannot_cross_is_refused_by_name(runtime, code, args, cause, needs,
         ({"$table": {"a": [1], "b": [1, 2]}}, "one length"),
         ({"$table": {"a": 1}}, "x.a must be a flat list"),
         ({"$date": "soon"}, "date"),
+        ([1, 10**400], "too large"),
     ],
 )
 def test_a_malformed_value_is_refused(data, cause):
