@@ -1,7 +1,6 @@
 """Comparing any Python function with its original in R or MATLAB."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -70,16 +69,11 @@ def compare_port(
     if isinstance(cases, str | os.PathLike):
         file, document = os.fspath(cases), read_fixture(cases)
     else:
-        file, document = (
-            "cases",
-            _document(_drawn(cases, count, seed) if callable(cases) else cases),
-        )
-    if original is None and document["version"] == 1:
-        document["tolerance"] = FIXED.written()
-    if tolerance:
-        document["tolerance"] = tolerance.over(
-            Tolerance.read(document.get("tolerance", {}))
-        ).written()
+        given = _drawn(cases, count, seed) if callable(cases) else cases
+        file, document = "cases", _document(given)
+    is_old = original is None and document["version"] == 1
+    stated = FIXED if is_old else Tolerance.read(document.get("tolerance", {}))
+    document["tolerance"] = (tolerance or Tolerance()).over(stated).written()
     # The user has named the code to run, so what a case calls it does not matter.
     entries = [{k: v for k, v in each.items() if k != "call"} for each in document["cases"]]
     document |= {"version": FORMAT_VERSION, "cases": entries}
@@ -94,10 +88,8 @@ def compare_port(
 def _original(r: FilePath | None, m: FilePath | None, outputs: Sequence[str]) -> Original | None:
     if r is not None and m is not None:
         raise InputError("name one original, in R or in MATLAB")
-    if len(set(outputs)) < len(outputs) or any(
-        re.match(r"$|\$|(raises|crashes)$", x) for x in outputs
-    ):
-        raise InputError(f"the outputs must be different names, not {', '.join(outputs)}")
+    if len(set(outputs) - {"", "raises", "crashes"}) < len(outputs):
+        raise InputError("the outputs need different names, other than `raises` and `crashes`")
     if r is not None:
         return r_original(r, outputs)
     return None if m is None else matlab_original(m, outputs)

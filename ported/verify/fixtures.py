@@ -121,6 +121,8 @@ def read_fixture(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 def checked(document: Any) -> dict[str, Any]:
     """Return a document that fits the schema, with its version and its cases' names filled in."""
+    if document is None:
+        raise FixtureError("not a fixture: it is empty")
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise FixtureError(f"format version {version} needs a newer release of ported")

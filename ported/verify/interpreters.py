@@ -39,7 +39,7 @@ _ADVICE = {
     "IRootLab": "give the folder of your IRootLab with --irootlab or PORTED_IROOTLAB",
     "VLFeat": "install Debian's octave-vlfeat, or give its folder with --vlfeat or PORTED_VLFEAT",
     "matlab": "it must be a valid function file, or a function on the path",
-    "r": "check the name, install the package in this R, or choose another R with --rscript or PORTED_RSCRIPT",
+    "r": "check the name and install the package, or choose another R with --rscript",
 }
 
 

@@ -134,7 +134,9 @@ def parse(content: bytes | str) -> Any:
         documents = [builder.value(next(events), 0) for _ in starts]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise FixtureError(f"line {line}: not valid YAML: {error.problem}") from None
+        is_lexical = isinstance(error, yaml.scanner.ScannerError)
+        advice = " (look for a tab, a no-break space, or text that needs quotes)" * is_lexical
+        raise FixtureError(f"line {line}: not valid YAML: {error.problem}{advice}") from None
     except (yaml.YAMLError, ValueError) as error:
         if isinstance(error, FixtureError):
             raise

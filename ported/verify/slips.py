@@ -79,6 +79,8 @@ def miscalculation(
     is_whole = all((each == np.round(each)).all() for each in (wanted, found))
     if is_whole and wrong.all() and _alike(wanted - 1, found):
         return "off by one: the original counts from 1"
+    if actual.dtype.kind in "iu" and np.isrealobj(wanted) and _alike(np.trunc(wanted), found):
+        return "cut to integers: the argument [1, 2] is an array of integers, unlike [1.0, 2.0]"
     if _alike(wanted, -found):
         return "sign" if wrong.all() else "sign, of some entries"
     if np.iscomplexobj(wanted) and _alike(wanted, found.conj()):

@@ -209,6 +209,7 @@ WIDE = np.arange(6.0).reshape(2, 3) ** 2
         (TAIL, 0.0, "tiny values"),
         ([None, 1.0], [math.nan, 1.0], "NA against NaN"),
         ([True, False], [1, 0], "type: logical against number"),
+        ([1.5, 2.25], np.array([1, 2]), "cut to integers"),
         (2.5, 1.7, None),
         ([1.5, 2.5, 4.0], [1.5, 2.6, 4.7], None),
     ],
