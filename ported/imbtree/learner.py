@@ -15,7 +15,7 @@ from ported.criteria.context import side_columns
 from ported.imbtree.best_split import root_measure
 from ported.imbtree.nodes import TreeNode
 from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, r_rows, score_of
-from ported.imbtree.pruners import ComplexityTest, LeafCut, PessimisticPruner
+from ported.imbtree.pruners import ComplexityTest, pruner_of
 from ported.imbtree.registered import LEARNER
 from ported.imbtree.splitter import NOTES, RatioSplitter
 from ported.imbtree.tuning import tuned_labels
@@ -88,9 +88,6 @@ class Fit:
     ) -> Fit:
         """Check R's arguments. `given` are the learner's settings."""
         attributes, target = named_columns(data, Y_name, X_names)
-        for name in data.columns:
-            if name not in attributes.columns and np.any(data[name].isna()):
-                raise InputError(f"column {name!r} of data has a missing value")
         rows = r_rows(attributes, target, weights)
         rows = replace(rows, side=side_columns(side, len(data)) or {})
         return Fit.of(rows, LEARNER.settings(given))
@@ -143,16 +140,29 @@ class Fit:
 
     def grow(self, splitter: Splitter, root_notes: Array, hooks: Any = None) -> Tree:
         """Grow a tree, and apply the `cp` test."""
-        problem, test = self.problem, self.complexity_test(root_notes["error"].item())
-        tree = grow(
-            problem.sample,
-            splitter,
-            self.may_split,
-            Hooks(test, hooks),
-            problem.threads,
-            root_notes,
-        )
+        tree, test = self.grow_untested(splitter, root_notes, hooks)
         return Hooks(test).prune(tree)
+
+    def grow_untested(
+        self, splitter: Splitter, root_notes: Array, hooks: Any
+    ) -> tuple[Tree, ComplexityTest | None]:
+        """Return a tree without the splits that clearly fail the `cp` test, and the test."""
+        problem, test = self.problem, self.complexity_test(root_notes["error"].item())
+        steering = Hooks(test, hooks)
+        return grow(
+            problem.sample, splitter, self.may_split, steering, problem.threads, root_notes
+        ), test
+
+    def saved_settings(self) -> dict[str, Any]:
+        """Return the settings as a model holds them."""
+        problem = self.problem
+        return {
+            "type": problem.score.name,
+            "entropy_par": problem.score.plain_arguments(),
+            **{name: getattr(problem, name) for name in ("min_obs", "cp", "class_th", "overfit")},
+            "depth": min(self.depth, len(problem.sample.X)),
+            "cf": self.cf,
+        }
 
     def finish(self, tree: Tree, hooks: Any = None) -> Model:
         """Label, tune and prune a grown tree."""
@@ -160,28 +170,18 @@ class Fit:
         probabilities = problem.probabilities(tree.masses)
         labels = problem.labels(probabilities)
         if problem.class_th == "tuned" and not self.is_preview:  # tuned-leaves-only
-            labels[tree.is_leaf] = tuned_labels(problem, tree, probabilities, labels)
-        pruner = {
-            "leafcut": LeafCut(),
-            "prune": PessimisticPruner(problem, self.cf, self.is_preview),
-        }
+            labels[tree.is_leaf] = tuned_labels(problem, tree, probabilities)
+        pruner = pruner_of(problem.overfit, problem, self.cf, self.is_preview)
         labelled = replace(tree, notes=tree.notes.copy())
         labelled.notes["label"] = labels
-        tree = Hooks(pruner.get(problem.overfit), hooks).prune(labelled)
-        settings = {
-            "type": problem.score.name,
-            "entropy_par": problem.score.plain_arguments(),
-            **{name: getattr(problem, name) for name in ("min_obs", "cp", "class_th", "overfit")},
-            "depth": min(self.depth, len(problem.sample.X)),
-            "cf": self.cf,
-        }
+        tree = Hooks(pruner, hooks).prune(labelled)
         decisions = tree.notes["decision"].copy()
         return problem.rows.model(
             LEARNER.name,
             tree,
             probabilities=problem.probabilities(tree.masses),
             labels=tree.notes["label"].copy(),
-            settings=settings,
+            settings=self.saved_settings(),
             on_missing="refused",
             sized_by_rows=True,
             decisions=decisions if decisions.any() else None,

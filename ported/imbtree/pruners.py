@@ -8,7 +8,7 @@ from ported._base.checks import Array
 from ported.imbtree.problem import Problem
 from ported.model.arrays import Tree
 from ported.tree.hooks import Proposals
-from ported.tree.pruning import error_ceiling, from_the_leaves
+from ported.tree.pruning import Pruner, error_ceiling, from_the_leaves
 
 
 @dataclass(frozen=True)
@@ -36,39 +36,42 @@ class ComplexityTest:
         return fails & (nodes.depth > 0 or not self.spares_root)
 
     def ported_prune(self, tree: Tree) -> Array:
-        """Replay the tests depth first, as R makes them."""
-        errors, failed = tree.notes["error"], np.zeros(len(tree), bool)
+        return self.cut(tree, tree.is_leaf)
+
+    def cut(self, tree: Tree, leaves: Array) -> Array:
+        """Replay the tests depth first, as R makes them. Adds the nodes that fail to `leaves`."""
+        errors, leaves = tree.notes["error"], leaves.copy()
         finished, node = np.longdouble(0), int(self.spares_root)
         while node < len(tree):
             with_this = finished + errors[node]
-            if not tree.is_leaf[node]:
+            if not leaves[node]:
                 children = errors[[node + 1, tree.right[node]]]
-                failed[node] = not self.passes(float(with_this), errors[node], children)
-            if tree.is_leaf[node] or failed[node]:
+                leaves[node] = not self.passes(float(with_this), errors[node], children)
+            if leaves[node]:
                 finished, node = with_this, tree.end[node]
             else:
                 node += 1
-        return failed
+        return leaves
 
 
 @dataclass(frozen=True)
-class LeafCut:
+class LeafCut(Pruner):
     """`overfit="leafcut"`: two leaves of one class become one."""
 
-    def ported_prune(self, tree: Tree) -> Array:
+    def cut(self, tree: Tree, leaves: Array) -> Array:
         labels = tree.notes["label"]
-        return from_the_leaves(tree, labels[tree.left] == labels[tree.right])
+        return from_the_leaves(tree, leaves, labels[tree.left] == labels[tree.right])
 
 
 @dataclass(frozen=True)
-class PessimisticPruner:
+class PessimisticPruner(Pruner):
     """`overfit="prune"`: two leaves become one if its pessimistic error is no greater."""
 
     problem: Problem
     cf: float
     preview: bool = False
 
-    def ported_prune(self, tree: Tree) -> Array:
+    def cut(self, tree: Tree, leaves: Array) -> Array:
         labels, n = tree.notes["label"], tree.count
         right_share = self.problem.probabilities(tree.masses)[np.arange(len(tree)), labels]
         own = error_ceiling(((1 - right_share) * n) / n, n, self.cf)
@@ -78,7 +81,12 @@ class PessimisticPruner:
             return own[left] * left_count / n + own[right] * right_count / n
 
         if not self.preview:
-            return from_the_leaves(tree, own <= children(n[left], n[right]))
+            return from_the_leaves(tree, leaves, own <= children(n[left], n[right]))
         by_right = own < children(n[right], n[right])  # inter-preview
         by_left = tree.is_leaf[right] & (own < children(n[left], n[left]))
-        return from_the_leaves(tree, by_right | by_left)
+        return from_the_leaves(tree, leaves, by_right | by_left)
+
+
+def pruner_of(overfit: str, problem: Problem, cf: float, preview: bool = False) -> Pruner | None:
+    """Return what `overfit` does to a grown tree, if anything."""
+    return {"leafcut": LeafCut(), "prune": PessimisticPruner(problem, cf, preview)}.get(overfit)

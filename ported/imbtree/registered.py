@@ -82,6 +82,19 @@ class ImbTreeLearner(Learner):
 
         return Fit.of(rows, settings).model(hooks)
 
+    def growth_key(self, settings: Mapping[str, Any]) -> Any:
+        # Tuned labels depend on all the leaves, and a cf of 0 is refused even where it is not used.
+        if settings["class_th"] == "tuned" or settings["cf"] == 0:
+            return None
+        # Any cp puts errors in the candidates' rows, where they can decide (zero-row-competes).
+        steers = {"cp": settings["cp"] > 0, "overfit": settings["overfit"] == "avoid"}
+        return {**settings, "depth": None, "cf": None, **steers}
+
+    def fit_many(self, rows: Training, many: Sequence[Mapping[str, Any]], hooks: Any) -> Any:
+        from ported.imbtree.sharing import fit_many
+
+        return fit_many(rows, many, hooks)
+
     def own_folds(self, target: Any, count: int, seed: int) -> tuple[Any, str]:
         from ported.r import createFolds, set_seed
 

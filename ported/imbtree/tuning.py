@@ -17,7 +17,7 @@ from ported.model.routing import find_leaves
 _GOLDEN = (3 - math.sqrt(5)) / 2
 
 
-def tuned_labels(problem: Problem, tree: Tree, probabilities: Array, untuned: Array) -> Array:
+def tuned_labels(problem: Problem, tree: Tree, probabilities: Array) -> Array:
     """Return the leaves' labels."""
     cost, sample, p = problem.cost, problem.sample, probabilities[tree.is_leaf]
     assert cost is not None

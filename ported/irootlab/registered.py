@@ -1,6 +1,6 @@
 """`clssr_tree` as the registry knows it. Every fit imports this, so it is light."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ported._base.checks import one_of
@@ -41,6 +41,14 @@ class IRootLabLearner(Learner):
         from ported.irootlab.training import fit_table
 
         return fit_table(rows, settings, hooks)
+
+    def growth_key(self, settings: Mapping[str, Any]) -> Any:
+        return None if settings["pruningtype"] == 2 else [settings["fsgt"]]
+
+    def fit_many(self, rows: Training, many: Sequence[Mapping[str, Any]], hooks: Any) -> Any:
+        from ported.irootlab.training import fit_many
+
+        return fit_many(rows, many, hooks)
 
     def text(self, model: Model) -> str:
         return self.python(model).get_treedescription()

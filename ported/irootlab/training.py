@@ -1,7 +1,7 @@
 """Growing a `clssr_tree`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from ported.irootlab.criteria import criterion_of, fsgt_infgain
 from ported.irootlab.data import nameless_columns, training_rows
 from ported.irootlab.registered import LEARNER
 from ported.learning.growing import grow_tree
+from ported.learning.prunings import Prunings
 from ported.learning.training import Training
 from ported.model.arrays import Tree
 from ported.model.model import Model
@@ -28,10 +29,12 @@ class ChiSquareStop:
     threshold: float
 
     def ported_stop_nodes(self, nodes: Proposals) -> Array:
+        return self.fails(nodes.count, nodes.masses, *nodes.child_masses.swapaxes(0, 1))
+
+    def fails(self, count: Array, masses: Array, left: Array, right: Array) -> Array:
         # chi2-padding: every class up to the node's largest gets 0.001 on each side.
-        padding = 0.001 * (nodes.masses[:, ::-1].cumsum(axis=1)[:, ::-1] > 0)
-        left, right = (nodes.child_masses[:, side] + padding for side in (0, 1))
-        return chi_square(left, right, nodes.count) <= self.threshold
+        padding = 0.001 * (masses[:, ::-1].cumsum(axis=1)[:, ::-1] > 0)
+        return chi_square(left + padding, right + padding, count) <= self.threshold
 
 
 def fit_table(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Model:
@@ -39,7 +42,7 @@ def fit_table(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Model:
     if text := [column.name for column in rows.columns if column.levels is not None]:
         raise InputError(f"clssr_tree takes only numbers, and column {text[0]!r} holds labels")
     # rows-renumber, unless these are all the rows of a file that numbers its classes itself.
-    if rows.reading is None or getattr(rows, "is_subset", True):
+    if rows.reading is None or rows.is_subset:
         rows = rows.with_classes(rows.target.present_classes())
     X, _ = training_rows(rows.X, rows.target.codes)
     target = replace(rows.target, classes=tuple(map(label_text, rows.target.classes)))
@@ -54,11 +57,33 @@ def fit_numbered(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Mod
     )
     if pruningtype == 2 and np.ptp(rows.target.codes):  # pruningtype-2
         raise InputError("pruningtype 2 was never implemented in IRootLab; use 0, 1 or 3")
-    deepest = settings["no_levels_max"] - 1 if pruningtype == 1 else math.inf
-    stop = ChiSquareStop(settings["chi2threshold"]) if pruningtype == 3 else None
+    deepest, stop = _limits(settings)
     tree = grow_tree(rows, criterion, deepest, [stop, hooks])
     saved = {**settings, "fsgt": criterion.name}
     return rows.model(LEARNER.name, tree, settings=saved, on_missing="unclassified")
+
+
+def _limits(settings: Mapping[str, Any]) -> tuple[float, ChiSquareStop | None]:
+    kind = settings["pruningtype"]
+    deepest = settings["no_levels_max"] - 1 if kind == 1 else math.inf
+    return deepest, ChiSquareStop(settings["chi2threshold"]) if kind == 3 else None
+
+
+def fit_many(rows: Training, many: Sequence[Mapping[str, Any]], hooks: Any) -> Prunings:
+    """Grow to the loosest limits, and mark where each setting would have stopped."""
+    kinds = {each["pruningtype"] for each in many}
+    loosest = {
+        **many[0],
+        "pruningtype": kinds.pop() if len(kinds) == 1 else 0,
+        "no_levels_max": max(each["no_levels_max"] for each in many),
+        "chi2threshold": min(each["chi2threshold"] for each in many),
+    }
+    model = fit_table(rows, loosest, hooks)
+    tree, leaves = model.tree, np.empty((len(many), len(model.tree)), bool)
+    splits = tree.count, tree.masses, tree.masses[tree.left], tree.masses[tree.right]
+    for own, (deepest, stop) in zip(leaves, map(_limits, many), strict=True):
+        own[:] = (tree.depth >= deepest) | (stop is not None and stop.fails(*splits))
+    return Prunings(model, leaves, lambda index: {**many[index], "fsgt": model.settings["fsgt"]})
 
 
 def model_of(tree: Tree, width: int, labels: list[str], settings: dict[str, Any]) -> Model:

@@ -1,7 +1,8 @@
 """Fitting a tree without quirks."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,9 @@ from ported.learner.settings import Settings
 from ported.learning.growing import weighed_sample
 from ported.learning.rare_levels import rows_of_rare_levels
 from ported.learning.training import Training
+from ported.model.matrices import dense
 from ported.model.model import Model, shannon_bits
-from ported.tree.column_choice import ColumnChoice, all_columns, random_columns
+from ported.tree.column_choice import Draw
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
 from ported.tree.hooks import Hooks
@@ -27,7 +29,16 @@ from ported.tree.sample import Sample
 from ported.tree.score_splitter import ScoreSplitter
 
 
-def fit_model(kind: str, rows: Training, settings: Settings, user_hooks: Any = None) -> Model:
+class FittedTree(NamedTuple):
+    """A model, and what is needed to prune it further."""
+
+    model: Model
+    risk: pruners.Risk
+    cost: Array | None
+    describe: Callable[[Settings], dict[str, Any]]
+
+
+def fit_tree(kind: str, rows: Training, settings: Settings, user_hooks: Any = None) -> FittedTree:
     """Fit a tree. Its classes are those with rows, sorted unless the target is ordinal."""
     classes = rows.target.present_classes()
     rows = rows.with_classes(classes if rows.target.order != "declared" else sorted(classes))
@@ -67,7 +78,7 @@ def fit_model(kind: str, rows: Training, settings: Settings, user_hooks: Any = N
     if isinstance(criterion, RowTest):
         splitter = RowSplitter(sample, criterion, choose_columns)
     else:
-        limits = leaf_rows, choose_columns or all_columns, leaf_mass, monotonic
+        limits = leaf_rows, choose_columns, leaf_mass, monotonic
         splitter = ScoreSplitter(sample, criterion, *limits)
 
     theirs = Hooks(user_hooks)
@@ -81,15 +92,20 @@ def fit_model(kind: str, rows: Training, settings: Settings, user_hooks: Any = N
 
     shares = tree.masses / tree.masses.sum(axis=1)[:, None]
     probabilities = monotonic.probabilities(tree) if monotonic else shares
-    return rows.model(
+
+    def describe(own: Settings) -> dict[str, Any]:
+        return _saved_settings(own, criterion, listed_cost, monotonic)
+
+    model = rows.model(
         kind,
         tree,
         probabilities=probabilities,
         labels=listed[pruners.cheapest_classes(probabilities[:, listed], listed_cost)],
-        settings=_saved_settings(settings, criterion, listed_cost, monotonic),
+        settings=describe(settings),
         impurity=_impurity(criterion, shares),
         midpoints=True,
     )
+    return FittedTree(model, risk, cost, describe)
 
 
 def _pruners(settings: Settings, risk: pruners.Risk, cost: Array | None) -> list[object]:
@@ -98,15 +114,14 @@ def _pruners(settings: Settings, risk: pruners.Risk, cost: Array | None) -> list
         hooks.append(pruners.LeastDecrease(risk, least))
     if alpha := settings.ccp_alpha:
         hooks.append(pruners.CostComplexity(risk, alpha))
-    if level := settings.pruning_confidence():
-        is_chi2 = settings.pruning == "chi2"
-        hooks.append(pruners.ChiSquare(level) if is_chi2 else pruners.Pessimistic(level, cost))
-    return hooks
+    return [*hooks, pruners.by_confidence(settings, cost)]
 
 
 def _sample(
     settings: Settings, rows: Training, criterion: Criterion, cost: Array | None
 ) -> tuple[Sample, Context]:
+    if isinstance(criterion, RowTest) or rows.side:
+        rows = replace(rows, X=dense(rows.X, "for a test on rows, or for side columns"))
     weights = settings.row_weights(rows.weights, rows.target.codes, rows.target.classes)
     rows = replace(rows, X=_without_rare_levels(rows, weights), weights=weights)
     sample, context = weighed_sample(rows, rows.context(cost))
@@ -130,10 +145,10 @@ def _without_rare_levels(rows: Training, weights: Array | None) -> Array:
     return X
 
 
-def _column_choice(settings: Settings, width: int) -> ColumnChoice | None:
+def _column_choice(settings: Settings, width: int) -> Draw | None:
     """Return what draws `max_features` of the columns that vary in each node."""
     wanted, generator = settings.columns_per_node(width), settings.generator
-    return None if wanted == width else random_columns(wanted, generator())
+    return None if wanted == width else Draw(wanted, generator())
 
 
 def _impurity(criterion: Criterion, p: Array) -> Array:

@@ -10,9 +10,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ported._base.checks import Array
+from ported.learner.settings import Settings
 from ported.model.arrays import Tree
 from ported.tree.hooks import Proposals
-from ported.tree.pruning import cheaper_as_leaves, chi_square, error_ceiling, from_the_leaves
+from ported.tree.pruning import (
+    Pruner,
+    cheaper_as_leaves,
+    chi_square,
+    error_ceiling,
+    from_the_leaves,
+)
 
 Risk = Callable[[Array], Array]
 """From rows of class masses, to each one's impurity times its share of the root's mass."""
@@ -48,26 +55,28 @@ class LeastDecrease:
     """`min_impurity_decrease`."""
 
     risk: Risk
-    least: float
+    least: float | Array
+
+    def fails(self, masses: Array, left: Array, right: Array) -> Array:
+        return decrease(self.risk, masses, left, right) + np.finfo(float).eps < self.least
 
     def ported_stop_nodes(self, nodes: Proposals) -> Array:
-        gain = decrease(self.risk, nodes.masses, *nodes.child_masses.swapaxes(0, 1))
-        return gain + np.finfo(float).eps < self.least
+        return self.fails(nodes.masses, *nodes.child_masses.swapaxes(0, 1))
 
 
 @dataclass(frozen=True)
-class CostComplexity:
+class CostComplexity(Pruner):
     """`ccp_alpha`: each leaf must lower the tree's impurity by more than this."""
 
     risk: Risk
-    alpha: float
+    alpha: float | Array
 
-    def ported_prune(self, tree: Tree) -> Array:
-        return cheaper_as_leaves(tree, self.risk(tree.masses) + self.alpha)
+    def cut(self, tree: Tree, leaves: Array) -> Array:
+        return cheaper_as_leaves(tree, leaves, self.risk(tree.masses) + self.alpha)
 
 
 @dataclass(frozen=True)
-class Pessimistic:
+class Pessimistic(Pruner):
     """C4.5's pruning, in units of cost.
 
     A leaf pays for its errors, and for as many more as the confidence bound allows, each at the
@@ -77,7 +86,7 @@ class Pessimistic:
     confidence: float
     cost: Array | None
 
-    def ported_prune(self, tree: Tree) -> Array:
+    def cut(self, tree: Tree, leaves: Array) -> Array:
         class_count, nodes = tree.masses.shape[1], np.arange(len(tree))
         wrong = 1 - np.eye(class_count)
         cost = wrong if self.cost is None else self.cost
@@ -87,20 +96,27 @@ class Pessimistic:
         others = tree.masses[0][:, None] * wrong
         price = (others * cost).sum(axis=0) / np.maximum(others.sum(axis=0), np.finfo(float).tiny)
         unseen = mass * (error_ceiling(rate, tree.count, self.confidence) - rate) * price[labels]
-        return cheaper_as_leaves(tree, (tree.masses * cost.T[labels]).sum(axis=1) + unseen)
+        return cheaper_as_leaves(tree, leaves, (tree.masses * cost.T[labels]).sum(axis=1) + unseen)
 
 
 @dataclass(frozen=True)
-class ChiSquare:
+class ChiSquare(Pruner):
     """Removes, from the leaves up, splits whose sides do not differ significantly in class."""
 
     significance: float
 
-    def ported_prune(self, tree: Tree) -> Array:
+    def cut(self, tree: Tree, leaves: Array) -> Array:
         from scipy.special import chdtrc
 
         in_rows = (tree.count / tree.masses.sum(axis=1))[:, None]
         left, right = tree.masses[tree.left] * in_rows, tree.masses[tree.right] * in_rows
         freedom = np.maximum(np.count_nonzero(tree.masses, axis=1) - 1, 1)
         chance = chdtrc(freedom, chi_square(left, right, tree.count))
-        return from_the_leaves(tree, chance > self.significance)
+        return from_the_leaves(tree, leaves, chance > self.significance)
+
+
+def by_confidence(settings: Settings, cost: Array | None) -> Pruner | None:
+    """Return what `pruning` asks for."""
+    if (level := settings.pruning_confidence()) is None:
+        return None
+    return ChiSquare(level) if settings.pruning == "chi2" else Pessimistic(level, cost)

@@ -1,6 +1,7 @@
 """The learner without quirks, as the registry knows it. Every fit imports this, so it is light."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from numbers import Integral
 from pkgutil import resolve_name
 from typing import Any
 
@@ -9,11 +10,15 @@ from ported.learning.parameters import Parameter
 from ported.learning.training import Training
 from ported.model.model import Model
 
+_STOPS = dict.fromkeys(("max_depth", "min_samples_split", "min_impurity_decrease"))
+_PRUNINGS = dict.fromkeys(("ccp_alpha", "pruning", "confidence"))
+
 
 class PlainLearner(Learner):
     name = "TreeClassifier"
     help = "An exact tree without quirks, with categories, missing values and costs."
     estimator = "ported.sklearn:TreeClassifier"
+    takes_sparse = True
     parameters = (
         Parameter("criterion", "criterion", "Shannon", "What scores a split.", option="criterion"),
         Parameter(
@@ -91,10 +96,23 @@ class PlainLearner(Learner):
     )
 
     def fit(self, rows: Training, settings: Mapping[str, Any], hooks: Any = None) -> Model:
-        from ported.learner.fitting import fit_model
+        from ported.learner.fitting import fit_tree
         from ported.learner.settings import Settings
 
-        return fit_model(self.name, rows, Settings(**settings), hooks)
+        return fit_tree(self.name, rows, Settings(**settings), hooks).model
+
+    def growth_key(self, settings: Mapping[str, Any]) -> Any:
+        draws = settings["max_features"] is not None
+        if draws and not isinstance(settings["random_state"], Integral):
+            return None
+        # Which columns a node draws, and whether it is within the budget, depend on other nodes.
+        is_local = not draws and settings["max_leaf_nodes"] is None
+        return {**settings, **_PRUNINGS, **(_STOPS if is_local else {})}
+
+    def fit_many(self, rows: Training, many: Sequence[Mapping[str, Any]], hooks: Any) -> Any:
+        from ported.learner.sharing import fit_many
+
+        return fit_many(self.name, rows, many, hooks)
 
     def python(self, model: Model) -> Any:
         return resolve_name(self.estimator).from_model(model)

@@ -39,7 +39,9 @@ def grow_tree(
 def weighed_sample(rows: Training, context: Context) -> tuple[Sample, Context]:
     """Return the rows for the engine, and their context, without those of no weight."""
     codes, class_count = rows.target.codes, len(rows.target.classes)
-    sample = Sample(rows.X, codes, class_count, rows.weights, rows.unordered_columns())
+    sample = Sample(
+        rows.X, codes, class_count, rows.weights, rows.unordered_columns(), rows.sort_memo()
+    )
     if sample.weights is None or sample.weights.all():
         return sample, context
     kept = sample.weights.nonzero()[0]

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ported._base.errors import InputError, PluginError, unknown_name
 from ported.learning.parameters import Parameter
@@ -25,6 +28,8 @@ class Learner:
     help: str = ""
     parameters: Sequence[Parameter] = ()
     takes_weights: bool = True
+    takes_sparse: bool = False
+    """Whether `rows.X` may be a `SparseMatrix`. Otherwise it is made dense."""
     estimator: str = "ported.sklearn:LearnerClassifier"
     """Where its scikit-learn estimator is, written as an entry point is."""
     text_order: Callable[[str], Any] | None = None
@@ -107,8 +112,7 @@ class Learner:
 
     def train(self, rows: Training, given: Mapping[str, Any], hooks: Any = None) -> Model:
         """Check the settings, and fit. This is the call that everything outside a learner makes."""
-        self._check_weights(rows)
-        model = self.fit(rows, self.settings(given), hooks)
+        model = self.fit(self._fitting(rows), self.settings(given), hooks)
         if not isinstance(model, Model):
             raise PluginError(f"learner {self.name!r} must return a Model, not {model!r:.60}")
         return model
@@ -119,12 +123,16 @@ class Learner:
 
         if len(many) == 1:
             return Prunings.whole(self.train(rows, many[0], hooks))
-        self._check_weights(rows)
-        return self.fit_many(rows, many, hooks)
+        return self.fit_many(self._fitting(rows), many, hooks)
 
-    def _check_weights(self, rows: Training) -> None:
+    def _fitting(self, rows: Training) -> Training:
         if rows.weights is not None and not self.takes_weights:
             raise InputError(f"{self.name} takes no weights")
+        if self.takes_sparse or isinstance(rows.X, np.ndarray):
+            return rows
+        from ported.model.matrices import dense
+
+        return replace(rows, X=dense(rows.X, f"for {self.name}"))
 
 
 def find_learner(given: str | Learner | None = None) -> Learner:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ class Prunings:
 
     grown: Model
     collapse: Array
-    """Settings by nodes: True where the setting makes the node a leaf."""
+    """Settings by nodes: True where the setting would make the node a leaf, if it kept it."""
     saved_settings: Callable[[int], dict[str, Any]] | None = None
     """Gives `Model.settings` for one of the trees."""
 
@@ -38,7 +39,7 @@ class Prunings:
         model, collapse = self.grown, self.collapse[index]
         if self.saved_settings is not None:
             model = replace(model, settings=self.saved_settings(index))
-        if not collapse.any():
+        if not (collapse & ~model.tree.is_leaf).any():
             return model
         kept = model.tree.survivors(collapse)
         by_node: dict[str, Any] = {
@@ -74,6 +75,14 @@ class Prunings:
         if self.grown.on_missing == "unclassified":
             found[~self.leaves[index].take(ends)] = 0
         return found
+
+
+def alike(many: Sequence[Mapping[str, Any]], *names: str) -> list[tuple[Any, list[int]]]:
+    """Group settings by their values of `names`. Returns one of each group, and all its places."""
+    groups: dict[str, list[int]] = {}
+    for place, values in enumerate(map(itemgetter(*names), many)):
+        groups.setdefault(repr(values), []).append(place)  # Unlike ==, it tells 1 from 1.0.
+    return [(many[members[0]], members) for members in groups.values()]
 
 
 @kernel

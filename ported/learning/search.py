@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -81,6 +81,8 @@ class Search:
         progress: Progress | None = None,
     ) -> Iterator[Fitted | Failed]:
         """Fit every setting to the rows, and send the rows of `matrices` down its tree."""
+        if len(self.batches) > 1:
+            rows = replace(rows, memo={})
         for step, batch in enumerate(self.batches):
             work = partial(self._fit, batch, rows, matrices)
             yield from watching(work, self.hooks, part_of(progress, step, len(self.batches)))

@@ -62,6 +62,10 @@ class Training:
     """Columns that are no features, for criteria that ask for them."""
     row_numbers: Array | None = None
     """The caller's number of each row, if an estimator left rows out or repeated them."""
+    is_subset: bool = False
+    """The rows were taken from more, as a fold's are."""
+    memo: dict[str, Any] | None = None
+    """Where a search has the fits of these rows share their sorted columns."""
 
     def take(self, rows: Array) -> Training:
         """Return these rows alone. The classes and the levels stay the same."""
@@ -72,7 +76,17 @@ class Training:
             weights=None if self.weights is None else np.asarray(self.weights)[rows],
             side={name: values[rows] for name, values in self.side.items()},
             row_numbers=None if self.row_numbers is None else self.row_numbers[rows],
+            is_subset=True,
         )
+
+    def sort_memo(self) -> dict[str, Any] | None:
+        """Return the `memo` for a `Sample`. It starts afresh if a learner has changed the rows."""
+        memo, codes = self.memo, self.target.codes
+        if memo is None:
+            return None
+        if memo.get("X") is not self.X or not np.array_equal(memo["codes"], codes):
+            memo.update(X=self.X, codes=codes, sorted={})
+        return memo["sorted"]
 
     def context(self, cost: Array | None = None) -> Context:
         """Return what criteria and hooks may ask for."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from ported._base.arithmetic import ordered_sum
 from ported._base.checks import Array
+from ported._base.compiled import kernel
 from ported.model.arrays import Tree
 
 
@@ -27,20 +28,48 @@ def error_ceiling(rate: Array, count: Array, confidence: float) -> Array:
     return (rate + z * z / (2 * n) + z * spread) / (1 + z * z / n)
 
 
-def from_the_leaves(tree: Tree, dispensable: Array) -> Array:
-    """Mark the nodes that go if dispensable splits between two leaves are removed, repeatedly."""
-    needed_before = np.concatenate([[0], np.cumsum(~(dispensable | tree.is_leaf))])
-    return needed_before[tree.end] == needed_before[:-1]
+class Pruner:
+    """A hook that can also prune several cuts of one tree at once."""
+
+    def cut(self, tree: Tree, leaves: Array) -> Array:
+        """Take and return a line per cut, which marks the nodes that it has as leaves."""
+        raise NotImplementedError
+
+    def ported_prune(self, tree: Tree) -> Array:
+        return self.cut(tree, tree.is_leaf[None])[0]
 
 
-def cheaper_as_leaves(tree: Tree, leaf_cost: Array) -> Array:
-    """Mark the nodes that cost no more as a leaf than the best pruning of their subtree does."""
-    least, collapse = leaf_cost.copy(), np.zeros(len(tree), bool)
-    for tier in reversed(tree.tiers()):
-        below = least[tier + 1] + least[tree.right[tier]]
-        collapse[tier] = leaf_cost[tier] <= below + 1e-12 * np.abs(below)
-        least[tier] = np.minimum(leaf_cost[tier], below)
-    return collapse
+def from_the_leaves(tree: Tree, leaves: Array, dispensable: Array) -> Array:
+    """In each cut, remove dispensable splits between two leaves, repeatedly."""
+    return _from_the_leaves(tree.right.copy(), leaves.copy(), dispensable)
+
+
+@kernel
+def _from_the_leaves(right: Array, leaves: Array, dispensable: Array) -> Array:
+    for own in leaves:
+        for node in range(len(right) - 1, -1, -1):
+            if not own[node]:
+                own[node] = dispensable[node] and own[node + 1] and own[right[node]]
+    return leaves
+
+
+def cheaper_as_leaves(tree: Tree, leaves: Array, leaf_cost: Array) -> Array:
+    """In each cut, mark the nodes that cost no more as a leaf than their subtree's best pruning."""
+    least = np.empty(leaves.shape)
+    least[:] = leaf_cost
+    return _cheaper_as_leaves(tree.right.copy(), leaves.copy(), least)
+
+
+@kernel
+def _cheaper_as_leaves(right: Array, leaves: Array, costs: Array) -> Array:
+    for cut in range(len(leaves)):
+        own, least = leaves[cut], costs[cut]
+        for node in range(len(right) - 1, -1, -1):
+            if not own[node]:
+                below = least[node + 1] + least[right[node]]
+                own[node] = least[node] <= below + 1e-12 * abs(below)
+                least[node] = np.minimum(least[node], below)
+    return leaves
 
 
 def weakest_links(tree: Tree, leaf_cost: Array) -> tuple[Array, Array]:
