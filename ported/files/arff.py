@@ -5,7 +5,7 @@ weights and KEEL.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -33,18 +33,18 @@ _DATE_FIELDS = {
     **{"Z": "%z", "X": "%z", "XX": "%z", "XXX": "%z"},
 }
 
-Line = tuple[int, list[str]]
+Line = tuple[int, str]
 
 
 def read_arff(text: str) -> pd.DataFrame:
     """Read the declared attributes, with their names, types and level order."""
-    lines = _lines(text)
+    lines = enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
     attributes, roles = _header(lines)
     blocks, rows = [np.empty((0, len(attributes) + 1))], 0
     while block := list(islice(lines, 1 + _CELLS_AT_ONCE // len(attributes))):
-        rows += len(block)
-        check_cells(rows * len(attributes))
         blocks.append(_numbers(block, attributes))
+        rows += len(blocks[-1])
+        check_cells(rows * len(attributes))
     *values, weights = np.concatenate(blocks).T
     columns = [(a.name, a.column(each)) for a, each in zip(attributes, values, strict=True)]
     frame = typed_table(columns)
@@ -128,17 +128,18 @@ class _Attribute(dict[str, float]):
         return _DATE_FIELDS[part[0]]
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _tokenized(lines: Iterable[Line]) -> Iterator[tuple[int, list[str]]]:
     """Yield the number and the tokens of each line that has any."""
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if "'" in line or '"' in line or "%" in line or "{" in line:
-            tokens = _TOKEN.findall(line)
-            if tokens[-1].startswith("%"):
-                tokens.pop()
-        else:
-            tokens = line.replace(",", " ").split()
+    for number, line in lines:
+        tokens = line.replace(",", " ").split() if _is_plain(line) else _TOKEN.findall(line)
+        if tokens and tokens[-1].startswith("%"):
+            tokens.pop()
         if tokens:
             yield number, tokens
+
+
+def _is_plain(text: str) -> bool:
+    return not ("'" in text or '"' in text or "%" in text or "{" in text)
 
 
 def _unquoted(token: str) -> str:
@@ -151,7 +152,7 @@ def _header(lines: Iterator[Line]) -> tuple[list[_Attribute], dict[str, list[str
     """Read up to the data. Return the attributes, and KEEL's "@input" and "@output" names."""
     attributes: list[_Attribute] = []
     roles = {}
-    for number, (first, *rest) in lines:
+    for number, (first, *rest) in _tokenized(lines):
         keyword = first.lower()
         if keyword.startswith("@attribute") and keyword != "@attribute":  # As KEEL's own files do.
             keyword, rest = "@attribute", [first[len("@attribute") :], *rest]
@@ -168,10 +169,21 @@ def _header(lines: Iterator[Line]) -> tuple[list[_Attribute], dict[str, list[str
 
 def _numbers(lines: list[Line], attributes: list[_Attribute]) -> Array:
     """Return a row for each line, with its weight last."""
+    text = "\n".join(line for _, line in lines).replace(",", " ")
+    if _is_plain(text) and text.strip():
+        # NumPy reads ordinary rows six times as fast. What it refuses is read or explained below.
+        by_place = {
+            at: each.__getitem__ for at, each in enumerate(attributes) if not each.is_numeric
+        }
+        with suppress(ValueError):
+            numbers = np.loadtxt(text.split("\n"), comments=None, converters=by_place, ndmin=2)
+            if numbers.shape[1] == len(attributes):
+                return np.c_[numbers, np.ones(len(numbers))]
+    rows = list(_tokenized(lines))
     try:
-        return _converted([tokens for _, tokens in lines], attributes)
+        return _converted([tokens for _, tokens in rows], attributes)
     except InputError:
-        for number, tokens in lines:
+        for number, tokens in rows:
             try:
                 _converted([tokens], attributes)
             except InputError as error:
@@ -182,7 +194,7 @@ def _numbers(lines: list[Line], attributes: list[_Attribute]) -> Array:
 def _converted(rows: list[list[str]], attributes: list[_Attribute]) -> Array:
     # What a sparse row leaves out is 0, or the first level. Text and dates have no such value.
     omitted = [np.nan if each.kind in ("string", "date") else 0 for each in attributes]
-    numbers = np.tile([*omitted, 1.0], (len(rows), 1))
+    numbers = np.full((len(rows), len(attributes) + 1), [*omitted, 1.0])
     weight = _Attribute("weight", ["numeric"])
     full = {}
     for row, tokens in enumerate(rows):

@@ -94,6 +94,8 @@ def _column(values: pd.Series) -> Any:
     match infer_dtype(values, skipna=True):
         case "string":
             return values.to_numpy(object, na_value=None).tolist()
+        case "bytes":  # Impala and Hive do not mark their text as such.
+            return _column(values.str.decode("utf-8", "backslashreplace"))
         case "boolean":
             return values.astype("boolean").array
         case "decimal" | "integer" | "floating" | "empty":

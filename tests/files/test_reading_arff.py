@@ -51,6 +51,11 @@ def test_declared_names_types_and_level_order(read, encoding, line_end):
     assert table.attrs["target"] == "kind"
 
 
+def test_plain_rows_are_read_exactly(read):
+    table = read(HEAD + "0.30000000000000004,fir\n\n98.784084 oak\n-1e-320, ?\n")
+    assert cells(table) == {"height": [0.1 + 0.2, 98.784084, -1e-320], "kind": ["fir", "oak", None]}
+
+
 def test_sparse_rows_leave_out_zeros_and_the_first_level(read):
     table = read(HEAD + "{0 1.5, 1 fir}\n{}\n{1 'fir'}\n{0 ?}\n2,fir\n")
     assert cells(table) == {

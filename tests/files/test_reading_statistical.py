@@ -68,12 +68,13 @@ def test_parquet_types(tmp_path):
         "start": [time(9, 30), None],
         "sold": [True, None],
         "name": ["a", None],
+        "code": [b"b", None],
         "tags": [[1, 2], []],
     }
     pd.DataFrame(stored, ["p", "q"]).to_parquet(tmp_path / "shop")
     (tmp_path / "packed").write_bytes(gzip.compress((tmp_path / "shop").read_bytes()))
     table = read_table(tmp_path / "packed")
-    first = ["small", 1.1, datetime(2024, 3, 1), pd.Timedelta(hours=9.5), True, "a"]
+    first = ["small", 1.1, datetime(2024, 3, 1), pd.Timedelta(hours=9.5), True, "a", "b"]
     assert table.loc["p"].tolist()[:-1] == first and table.loc["q"][:-1].isna().all()
     assert table["size"].dtype == size.dtype
     assert [table[name].dtype.kind for name in ("price", "day", "start", "sold")] == list("fMmb")
