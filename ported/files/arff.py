@@ -46,9 +46,15 @@ def read_arff(text: str) -> pd.DataFrame:
         rows += len(blocks[-1])
         check_cells(rows * len(attributes))
     *values, weights = np.concatenate(blocks).T
-    columns = [(a.name, a.column(each)) for a, each in zip(attributes, values, strict=True)]
-    frame = typed_table(columns)
-    _apply_roles(frame, attributes, roles)
+    unused = _unused([each.name for each in attributes], roles)
+    frame = typed_table(
+        (each.name, each.column(numbers))
+        for each, numbers in zip(attributes, values, strict=True)
+        if each.name not in unused
+    )
+    frame.attrs["guesses"] = [f"{name!r} is not among the @inputs" for name in unused]
+    if len(targets := roles.get("@output") or _usual_targets(attributes)) == 1:
+        frame.attrs["target"] = targets[0]
     if (weights != 1).any():
         name = frame.attrs["weights"] = distinct([*frame.columns, "weight"])[-1]
         frame[name] = weights
@@ -151,7 +157,7 @@ def _unquoted(token: str) -> str:
 def _header(lines: Iterator[Line]) -> tuple[list[_Attribute], dict[str, list[str]]]:
     """Read up to the data. Return the attributes, and KEEL's "@input" and "@output" names."""
     attributes: list[_Attribute] = []
-    roles = {}
+    roles: dict[str, list[str]] = {}
     for number, (first, *rest) in _tokenized(lines):
         keyword = first.lower()
         if keyword.startswith("@attribute") and keyword != "@attribute":  # As KEEL's own files do.
@@ -172,7 +178,7 @@ def _numbers(lines: list[Line], attributes: list[_Attribute]) -> Array:
     text = "\n".join(line for _, line in lines).replace(",", " ")
     if _is_plain(text) and text.strip():
         # NumPy reads ordinary rows six times as fast. What it refuses is read or explained below.
-        by_place = {
+        by_place: Any = {
             at: each.__getitem__ for at, each in enumerate(attributes) if not each.is_numeric
         }
         with suppress(ValueError):
@@ -224,22 +230,16 @@ def _sparse_cells(tokens: list[str], width: int) -> Iterator[tuple[int, str]]:
     raise InputError(f"a sparse row, must look like {{0 value, 3 value}}, up to index {width - 1}")
 
 
-def _apply_roles(
-    frame: pd.DataFrame, attributes: list[_Attribute], roles: dict[str, list[str]]
-) -> None:
-    outputs = roles.get("@output", [])
-    inputs = set(roles.get("@input", frame.columns))
-    if unknown := sorted(inputs.union(outputs).difference(frame.columns)):
+def _unused(names: list[str], roles: dict[str, list[str]]) -> list[str]:
+    """Return the attributes that KEEL's lists leave out."""
+    listed = {*roles.get("@input", names), *roles.get("@output", ())}
+    if unknown := sorted(listed.difference(names)):
         raise InputError(f"@inputs or @outputs names {unknown[0]!r}, which is no attribute")
-    if outputs and (
-        unused := [name for name in frame if name not in inputs and name not in outputs]
-    ):
-        for name in unused:
-            del frame[name]
-        frame.attrs["guesses"] = [f"{name!r} is not among the @inputs" for name in unused]
-    if not outputs:  # Weka takes the last attribute, but many files call another the class.
-        nominal = [each.name for each in attributes if each.kind == "nominal"]
-        outputs = [name for name in nominal if name.lower() == "class"]
-        outputs = outputs or [name for name in nominal[-1:] if name == attributes[-1].name]
-    if len(outputs) == 1:
-        frame.attrs["target"] = outputs[0]
+    return [name for name in names if name not in listed] if roles.get("@output") else []
+
+
+def _usual_targets(attributes: list[_Attribute]) -> list[str]:
+    """Weka takes the last attribute, but many files call another one the class."""
+    nominal = [each.name for each in attributes if each.kind == "nominal"]
+    called = [name for name in nominal if name.lower() == "class"]
+    return called or [name for name in nominal[-1:] if name == attributes[-1].name]

@@ -83,6 +83,6 @@ def _declared_table(source: Source, start: bytes, encoding: str | None) -> pd.Da
 
         text = source.as_utf8(encoding)
         table = read_arff(str(text.content, "utf-8-sig"))
-        table.attrs["guesses"] = [*text.guesses, *table.attrs.get("guesses", ())]
+        table.attrs["guesses"] = [*text.guesses, *table.attrs["guesses"]]
         return table
     return None

@@ -121,7 +121,7 @@ def _confine(seconds: int, memory: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (most, most))
 
 
-# Starting Python takes far longer than most reads, so a worker that answered well is kept.
+# Starting Python takes far longer than most reads, so a worker that answered is kept.
 _idle_workers: list[Any] = []
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle_workers.clear)
@@ -131,18 +131,16 @@ def _spawned(seconds: int, *request: Any) -> Any:
     worker = _worker()
     timer = threading.Timer(4 * seconds, worker.kill)
     timer.start()
-    is_sound = False
     try:
         _send(worker.stdin, request)
         reply = pickle.load(worker.stdout)
-        is_sound = not isinstance(reply, InputError)
-        return reply
+    except BaseException:
+        _dismiss(worker)
+        raise
     finally:
         timer.cancel()
-        if is_sound:
-            _idle_workers.append(worker)
-        else:
-            _dismiss(worker)
+    _idle_workers.append(worker)
+    return reply
 
 
 def _worker() -> Any:
@@ -174,5 +172,6 @@ def _dismiss_idle_workers() -> None:
 
 if __name__ == "__main__":
     output, sys.stdout = sys.stdout.buffer, sys.stderr
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        _answer(output, *pickle.load(sys.stdin.buffer))
+    with suppress(EOFError):  # The parent has ended.
+        while True:
+            _answer(output, *pickle.load(sys.stdin.buffer))

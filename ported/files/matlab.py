@@ -12,7 +12,7 @@ from ported._base.errors import InputError
 from ported.files.dataset import Dataset, counts_from_one, feature_table, number_name
 from ported.files.options import choose
 from ported.files.typed_table import check_cells, nested_column, typed_table
-from ported.files.workspace import split_variable, vector_tables, with_classes
+from ported.files.workspace import Wanted, vector_tables, with_classes
 
 Variables = dict[str, Any]
 Reader = Callable[[], Dataset | pd.DataFrame]
@@ -30,8 +30,8 @@ _FIELD_NAMES = {
 
 def find_table(variables: Variables, variable: str | None) -> Dataset | pd.DataFrame:
     """Return the table that `variable` names ("X", "ds.X" or "X,y"), or the only one."""
-    name, class_name = split_variable(variable)
-    tables = dict(_tables(variables, "", class_name and class_name.rpartition(".")[2]))
+    wanted = Wanted.of(variable)
+    name, tables = wanted.table, dict(_tables(variables, "", wanted))
     if name is None and "DATA" in tables:
         name = "DATA"
     if name is not None and name not in tables:
@@ -41,15 +41,15 @@ def find_table(variables: Variables, variable: str | None) -> Dataset | pd.DataF
     return choose("variable", tables, name)()
 
 
-def _tables(scope: Variables, path: str, class_name: str | None) -> Iterator[tuple[str, Reader]]:
+def _tables(scope: Variables, path: str, wanted: Wanted) -> Iterator[tuple[str, Reader]]:
     """Yield the name of each possible table, and a function that reads it."""
     prefix = f"{path}." if path else ""
     is_dataset = _is_dataset(scope)
 
     def reader(key: str) -> Reader:
-        if key == "X" and is_dataset and class_name is None:
+        if key == "X" and is_dataset and wanted.classes is None:
             return partial(_dataset, scope)
-        return partial(_table, prefix + key, key, scope, class_name)
+        return partial(_table, prefix + key, key, scope, wanted)
 
     if path and is_dataset:
         yield path, reader("X")
@@ -58,7 +58,7 @@ def _tables(scope: Variables, path: str, class_name: str | None) -> Iterator[tup
     tables = {prefix + key: reader(key) for key in found}
     for key, value in scope.items():
         if isinstance(value, dict):
-            tables.update(_tables(value, prefix + key, class_name))
+            tables.update(_tables(value, prefix + key, wanted))
     vectors = _vectors(scope)
     lengths = {key: len(values) for key, values in vectors.items()}
     largest = max((max(scope[key].shape) for key in found), default=0)
@@ -111,7 +111,7 @@ def _labels(value: Any) -> Any:
     if None in cells:
         return None
     if value.dtype.kind == "U":  # Spaces pad the rows of a character matrix.
-        cells = [cell.rstrip() for cell in cells]
+        cells = [str(cell).rstrip() for cell in cells]
     if any(isinstance(cell, float) for cell in cells) and not any(
         isinstance(cell, str) and cell for cell in cells
     ):
@@ -170,7 +170,7 @@ def _dataset(scope: Variables) -> Dataset:
     return Dataset(**values)
 
 
-def _table(name: str, key: str, scope: Variables, class_name: str | None) -> pd.DataFrame:
+def _table(name: str, key: str, scope: Variables, wanted: Wanted) -> pd.DataFrame:
     value = scope[key]
     if isinstance(value, pd.DataFrame):
         frame = _from_table(value)
@@ -178,12 +178,12 @@ def _table(name: str, key: str, scope: Variables, class_name: str | None) -> pd.
         frame = _from_cells(value)
     else:
         frame = feature_table(_full(value))
-    if class_name is None and not _is_matrix(value):
+    if wanted.classes is None and not _is_matrix(value):
         return frame
     others = {name for field, names in _FIELD_NAMES.items() if field != "classes" for name in names}
     vectors = {k: each for k, each in _vectors(scope).items() if k != key and k not in others}
     labels = _labels(_irootlab_fields(scope).get("classlabels"))
-    frame = with_classes(frame, name, vectors, class_name)
+    frame = with_classes(frame, name, vectors, wanted)
     if isinstance(labels, list) and (target := frame.attrs.get("target")):
         frame[target] = _named_classes(vectors[target], labels, frame[target])
     return frame

@@ -14,7 +14,7 @@ _DEEPEST = 50
 
 
 def read_variables(content: bytes) -> dict[str, Any]:
-    """Return arrays, lists of text, cell arrays and dictionaries; None for any other type."""
+    """Return arrays, sparse matrices, cell arrays and dictionaries; None for any other type."""
     parser = _Parser(content)
     variables = {}
     try:
@@ -83,8 +83,8 @@ class _Parser:
             # Each field of a struct array is a cell array.
             if not all(isinstance(each, np.ndarray) for each in fields.values()):
                 return None
-            cells = zip(*(each.ravel("F") for each in fields.values()), strict=True)
-            structs = [dict(zip(fields, each, strict=True)) for each in cells]
+            rows = zip(*(each.ravel("F") for each in fields.values()), strict=True)
+            structs = [dict(zip(fields, each, strict=True)) for each in rows]
             return structs[0] if len(structs) == 1 else np.array([structs], object)
         return None
 

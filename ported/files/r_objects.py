@@ -1,7 +1,8 @@
 """The objects in R's .rds and .RData files. Nothing in them is run.
 
 rdata parses the stream. What it lacks for ordinary workspaces is added here: raw vectors, weak
-references, packages, two markers, and byte code within a constant of byte code.
+references, packages, two markers, and byte code within a constant of byte code. Functions are
+skipped.
 """
 
 import sys
@@ -308,4 +309,4 @@ class _Native(_Mended, ParserBinary):
     pass
 
 
-_PARSERS = {b"X": _Xdr, b"A": _Ascii, b"B": _Native}
+_PARSERS: dict[bytes, Any] = {b"X": _Xdr, b"A": _Ascii, b"B": _Native}

@@ -15,10 +15,10 @@ from ported.files.options import choose, listed
 from ported.files.r_objects import RValue, read_r_object
 from ported.files.typed_table import typed_table
 from ported.files.workspace import (
+    Wanted,
     holds_labels,
     is_class_name,
     is_numeric,
-    split_variable,
     vector_tables,
     with_classes,
 )
@@ -32,21 +32,21 @@ def read_r_file(content: bytes, variable: str | None, encoding: str | None) -> p
         top = read_r_object(content, encoding)
         if r_columns.is_table(top):  # A lone object has no name to ask for.
             return r_columns.table(top)
-        name, class_name = split_variable(variable)
+        wanted = Wanted.of(variable)
         found = list(scopes(top))
         tables = {
-            full_name(path, key): partial(_paired, path, key, scope, name is not None, class_name)
+            full_name(path, key): partial(_paired, path, key, scope, wanted)
             for path, scope in found
             for key, value in scope.items()
             if r_columns.is_table(value)
         }
         # Scripts leave all kinds of vectors behind, so these count only where there is no table.
-        for path, scope in [] if tables and name in (None, *tables) else found:
+        for path, scope in [] if tables and wanted.table in (None, *tables) else found:
             vectors = _vectors(scope)
             lengths = {key: len(values) for key, values in vectors.items()}
             for label, keys in vector_tables(lengths, path or "all", 0).items():
                 tables[label] = partial(typed_table, [(key, vectors[key]) for key in keys])
-        return choose("variable", tables, name)()
+        return choose("variable", tables, wanted.table)()
 
 
 def scopes(value: RValue, path: str = "") -> Iterator[tuple[str, Scope]]:
@@ -74,23 +74,21 @@ def _vectors(scope: Scope, lengths: tuple[int, ...] | None = None) -> dict[str, 
     return vectors
 
 
-def _paired(
-    path: str, key: str, scope: Scope, is_chosen: bool, class_name: str | None
-) -> pd.DataFrame:
+def _paired(path: str, key: str, scope: Scope, wanted: Wanted) -> pd.DataFrame:
     """Return a table, with the classes that stand beside it."""
     name, frame = full_name(path, key), r_columns.table(scope[key])
     vectors = _vectors(scope, frame.shape)
-    if class_name is not None:
-        return with_classes(frame, name, vectors, class_name.rpartition("$")[2])
+    if wanted.classes is not None:
+        return with_classes(frame, name, vectors, wanted)
     vectors = {k: each for k, each in vectors.items() if _adds_to(k, each, frame)}
     if scope[key].kind != "list":
-        return with_classes(frame, name, vectors, None)
+        return with_classes(frame, name, vectors, wanted)
     # A data frame often has its classes within, beside vectors of folds and predictions.
     fitting = [k for k, each in vectors.items() if len(each) == len(frame) and holds_labels(each)]
     likely = [k for k in fitting if is_class_name(k) or not isinstance(vectors[k], np.ndarray)]
     if likely and is_numeric(frame):
-        return with_classes(frame, name, {k: vectors[k] for k in likely}, None)
-    if not is_chosen and (doubtful := fitting if is_numeric(frame) else likely):
+        return with_classes(frame, name, {k: vectors[k] for k in likely}, wanted)
+    if wanted.table is None and (doubtful := fitting if is_numeric(frame) else likely):
         choices = listed([name, *(f"{name},{k}" for k in doubtful)])
         raise InputError(
             f"the classes may be in {name!r} or beside it; set variable to one of {choices}"

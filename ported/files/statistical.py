@@ -60,7 +60,7 @@ def _spss_table(path: str, encoding: str | None) -> pd.DataFrame:
 
     stored, about = pyreadstat.read_sav(path, encoding=encoding, dates_as_pandas_datetime=True)
     _, declared = pyreadstat.read_sav(path, encoding=encoding, metadataonly=True, user_missing=True)
-    missing = declared.missing_ranges
+    missing: Any = declared.missing_ranges
     labels = {
         name: {
             code: label

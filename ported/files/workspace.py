@@ -1,8 +1,9 @@
 """The vectors that stand beside a table in a MATLAB or R workspace."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,16 @@ from ported.files.options import listed
 _CLASS_NAMES = {"y", "class", "classes", "label", "labels", "target", "targets", "species"}
 
 
-def split_variable(variable: str | None) -> tuple[str | None, str | None]:
-    """Split "X,y" into the table's name and the classes'. In "X," the classes are ""."""
-    name, comma, class_name = (part.strip() for part in (variable or "").partition(","))
-    return name or None, class_name if comma else None
+class Wanted(NamedTuple):
+    """What `variable` asks for: "X", or "X,y" with classes, or "X," without."""
+
+    table: str | None
+    classes: str | None
+
+    @classmethod
+    def of(cls, variable: str | None) -> "Wanted":
+        name, comma, classes = (part.strip() for part in (variable or "").partition(","))
+        return cls(name or None, classes if comma else None)
 
 
 def vector_tables(lengths: Mapping[str, int], name: str, beyond: int) -> dict[str, list[str]]:
@@ -30,29 +37,31 @@ def vector_tables(lengths: Mapping[str, int], name: str, beyond: int) -> dict[st
 
 
 def with_classes(
-    frame: pd.DataFrame, name: str, vectors: Mapping[str, Any], class_name: str | None
+    frame: pd.DataFrame, name: str, vectors: Mapping[str, Any], wanted: Wanted
 ) -> pd.DataFrame:
-    """Add the vector `class_name` as the target; without a name, the one that can be meant."""
-    if class_name == "":
+    """Add the wanted vector as the target; if none is named, the one that can be meant."""
+    if wanted.classes == "":
         return frame
-    if class_name is not None and class_name not in vectors:
-        raise InputError(f"{class_name!r} is no vector beside {name!r}")
-    wanted = [class_name] if class_name else [key for key in vectors if is_class_name(key)]
-    labels = [] if class_name else [key for key in vectors if holds_labels(vectors[key])]
+    if wanted.classes is None:
+        named = list(filter(is_class_name, vectors))
+        others = [key for key, values in vectors.items() if holds_labels(values)]
+    else:  # It may have the path of its struct or list.
+        spellings = wanted.classes, re.split(r"[.$]", wanted.classes)[-1]
+        named, others = [key for key in spellings if key in vectors][:1], []
 
     def fitting(keys: list[str], size: int) -> list[str]:
         return [key for key in keys if len(vectors[key]) == size]
 
     rows, columns = frame.shape
     guesses = []
-    found = fitting(wanted, rows) or fitting(labels, rows)
+    found = fitting(named, rows) or fitting(others, rows)
     if not found and is_numeric(frame):
-        recurring = [key for key in dict.fromkeys(wanted + labels) if _recurs(vectors[key])]
-        if found := [key for key in fitting(wanted, columns) if key in recurring]:
-            names = None if isinstance(frame.index, pd.RangeIndex) else list(map(str, frame.index))
-            frame = feature_table(frame.to_numpy(np.float64, na_value=np.nan).T, names)
+        # Names of classes or of features do not recur, as the classes of observations do.
+        named, others = ([k for k in keys if _recurs(vectors[k])] for keys in (named, others))
+        if found := fitting(named, columns):
+            frame = _transposed(frame)
             guesses.append(f"a column of {name!r} for each observation")
-        elif across := fitting(recurring, columns):
+        elif across := fitting(others, columns):
             raise InputError(
                 f"{across[0]!r} has a label for each column of {name!r}, not each row; set variable"
                 f" to '{name},{across[0]}' to transpose it, or to '{name},' to read it alone"
@@ -60,14 +69,15 @@ def with_classes(
     if len(found) > 1:
         pairs = listed(f"{name},{key}" for key in [*found, ""])
         raise InputError(f"several vectors could be the classes; set variable to one of {pairs}")
-    if not found and class_name:
-        raise InputError(f"{class_name!r} has no label for each of the {rows} rows of {name!r}")
+    if not found and (wanted.classes or (named and wanted.table is None)):
+        raise InputError(
+            f"{wanted.classes or named[0]!r} is no vector with a label for each of the {rows} rows"
+            f" of {name!r}; to read that alone, set variable to {name!r}"
+        )
     if not found:
         return frame
     if found[0] in frame.columns:
-        raise InputError(
-            f"{name!r} has a column {found[0]!r} of its own; set variable to '{name},'"
-        )
+        raise InputError(f"{name!r} has a column {found[0]!r} of its own")
     frame[found[0]] = _classes(vectors[found[0]])
     frame.attrs["target"] = found[0]
     frame.attrs["guesses"] = [*guesses, f"classes from the variable {found[0]!r}"]
@@ -82,6 +92,11 @@ def is_class_name(name: str) -> bool:
 def is_numeric(frame: pd.DataFrame) -> bool:
     """Whether every column holds numbers or logical values."""
     return all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
+
+
+def _transposed(frame: pd.DataFrame) -> pd.DataFrame:
+    names = None if isinstance(frame.index, pd.RangeIndex) else list(map(str, frame.index))
+    return feature_table(frame.to_numpy(np.float64, na_value=np.nan).T, names)
 
 
 def _recurs(values: Any) -> bool:

@@ -108,7 +108,7 @@ def test_a_reader_that_crashes_ends_only_its_own_process(monkeypatch, fork):
         guarded.guarded("file", 0, ctypes.string_at, 0)
 
 
-def test_without_fork_one_worker_serves_until_a_read_fails(monkeypatch):
+def test_without_fork_one_worker_serves_until_it_stalls(monkeypatch):
     monkeypatch.setattr(guarded, "_FORK", False)
     first = guarded.guarded("file", 0, os.getpid)
     assert guarded.guarded("file", 0, os.getpid) == first != os.getpid()

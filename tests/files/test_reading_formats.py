@@ -207,6 +207,7 @@ def test_only_objects_and_version_7_3_need_mat_io(tmp_path, monkeypatch):
     ("variables", "cause"),
     [
         ({"n": 3, "note": "text"}, "no table"),
+        ({"X": X, "y": CLASSES[1:]}, "'y' is no vector with a label for each of the 6 rows"),
         ({"X": X.T, "batch": CLASSES}, "'X,batch' to transpose it"),
         ({"a": X[:, 0], "b": X[:, 1], "cost": np.eye(2)}, "one of 'cost', 'all'"),
         ({"X": csc_matrix((10**6, 10**4))}, "10,000,000,000 cells, and the limit"),
