@@ -128,20 +128,29 @@ class RValue:
         """The length of a vector. That of `1:1e9` is known without writing it out."""
         if self.item.info.type is not RObjectType.ALTREP:
             return len(self.item.value)
-        state = self.item.value[1]
-        is_sequence = state.info.type is RObjectType.REAL
-        return int(state.value[0]) if is_sequence else len(self.values())
+        if self._form.startswith("compact_"):
+            return int(self.item.value[1].value[0])
+        return self._wrapped.length() if self._wrapped else 0
+
+    @property
+    def _form(self) -> str:
+        """The name of the way in which R stores a vector that it has not written out."""
+        return self._symbol(self.item.value[0].value[0])
+
+    @property
+    def _wrapped(self) -> "RValue | None":
+        is_known = self._form.startswith("wrap_") or self._form == "deferred_string"
+        return RValue(self.item.value[1].value[0], self._encoding) if is_known else None
 
     def _expanded(self) -> Any:
-        description, state, _ = self.item.value
-        form = self._symbol(description.value[0])
+        form, state = self._form, self.item.value[1]
         if form.startswith("compact_"):
             count, start, step = state.value
             check_cells(count)
             return (start + step * np.arange(count)).astype(int if "int" in form else float)
-        if not form.startswith("wrap_") and form != "deferred_string":
+        if self._wrapped is None:
             raise InputError(f"it holds a vector of the kind {form!r}, which only R can expand")
-        values = RValue(state.value[0], self._encoding).values()
+        values = self._wrapped.values()
         if form.startswith("wrap_"):
             return values
         if values.dtype.kind == "i":

@@ -42,10 +42,8 @@ def read_r_file(content: bytes, variable: str | None, encoding: str | None) -> p
         }
         # Scripts leave all kinds of vectors behind, so these count only where there is no table.
         for path, scope in [] if tables and wanted.table in (None, *tables) else found:
-            vectors = _vectors(scope)
-            lengths = {key: len(values) for key, values in vectors.items()}
-            for label, keys in vector_tables(lengths, path or "all", 0).items():
-                tables[label] = partial(typed_table, [(key, vectors[key]) for key in keys])
+            for label, keys in vector_tables(_lengths(scope), path or "all", 0).items():
+                tables[label] = partial(typed_table, _columns(scope, keys))
         return choose("variable", tables, wanted.table)()
 
 
@@ -64,20 +62,24 @@ def full_name(path: str, key: str) -> str:
     return f"{path}${key}" if path else key
 
 
-def _vectors(scope: Scope, lengths: tuple[int, ...] | None = None) -> dict[str, Any]:
-    vectors = {}
-    for key, value in scope.items():
-        if value.is_atomic and not r_columns.is_table(value) and not key.startswith("."):
-            with suppress(InputError):
-                if lengths is None or value.length() in lengths:
-                    vectors[key] = r_columns.column(value)
-    return vectors
+def _lengths(scope: Scope) -> dict[str, int]:
+    """The length of each vector."""
+    return {
+        key: value.length()
+        for key, value in scope.items()
+        if value.is_atomic and not r_columns.is_table(value) and not key.startswith(".")
+    }
+
+
+def _columns(scope: Scope, keys: list[str]) -> Iterator[tuple[str, Any]]:
+    return ((key, r_columns.column(scope[key])) for key in keys)
 
 
 def _paired(path: str, key: str, scope: Scope, wanted: Wanted) -> pd.DataFrame:
     """Return a table, with the classes that stand beside it."""
     name, frame = full_name(path, key), r_columns.table(scope[key])
-    vectors = _vectors(scope, frame.shape)
+    keys = [k for k, length in _lengths(scope).items() if length in frame.shape or is_class_name(k)]
+    vectors = dict(_columns(scope, keys))
     if wanted.classes is not None:
         return with_classes(frame, name, vectors, wanted)
     vectors = {k: each for k, each in vectors.items() if _adds_to(k, each, frame)}
@@ -98,8 +100,10 @@ def _paired(path: str, key: str, scope: Scope, wanted: Wanted) -> pd.DataFrame:
 
 def _adds_to(name: str, values: Any, frame: pd.DataFrame) -> bool:
     """Whether a vector is more than row numbers, names or a copy of one of the table's columns."""
-    labels = pd.Index(values, dtype=object)
-    if labels.is_unique or name in frame.columns:
+    if name in frame.columns:
         return False
+    if not holds_labels(values):
+        return True
+    labels = pd.Index(values, dtype=object)
     own = (pd.Index(each, dtype=object) for _, each in frame.items())
-    return not holds_labels(values) or not any(map(labels.equals, own))
+    return not labels.is_unique and not any(map(labels.equals, own))

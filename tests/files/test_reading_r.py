@@ -58,7 +58,10 @@ save(X, y, file = "matrix.RData")
 genes <- t(X)
 save(genes, y, file = "across.RData")
 x <- X[, 1]
-save(x, y, file = "vectors.RData")
+long <- 1:2e9
+save(x, y, long, file = "vectors.RData")
+y <- y[-1]
+save(X, y, file = "short.RData")
 predicted <- factor(c("no", "no", "no", "yes"))
 save(d, predicted, file = "doubtful.RData")
 """
@@ -108,6 +111,11 @@ def test_a_matrix_is_paired_with_its_classes(folder, name):
     table = read_table(folder / f"{name}.RData")
     assert table.to_dict("list") == {"a": [1.5, 2, 3, 11], "b": [4, 3, 2, 1], "y": list("0101")}
     assert table.attrs["target"] == "y"
+
+
+def test_classes_of_another_length_are_not_dropped(folder):
+    with pytest.raises(InputError, match="'y' is no vector with a label for each of the 4 rows"):
+        read_table(folder / "short.RData")
 
 
 def test_equal_vectors_are_a_table(folder):
