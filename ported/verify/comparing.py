@@ -1,5 +1,6 @@
 """Comparing any Python function with its original in R or MATLAB."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -103,6 +104,8 @@ def _spare_data_files(document: Document, folder: Path, output: Path) -> None:
 
 
 def _drawn(generate: Callable[..., Any], count: int, seed: int) -> Iterable[Mapping[str, Any]]:
+    if inspect.isgeneratorfunction(generate):
+        raise InputError(f"{generate.__name__} yields cases, so call it and pass the generator")
     for number in range(1, count + 1):
         yield {"args": generate(np.random.default_rng([seed, number]))}
 

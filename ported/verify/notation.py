@@ -67,7 +67,8 @@ def _items(items: Any, place: str) -> Block:
 
 def _flattened(data: Any) -> tuple[list[Any], list[int]]:
     """Return the leaves of lists that are nested evenly, and their shape."""
-    leaves, shape = [data], []
+    leaves = [data]
+    shape: list[int] = []
     while leaves and all(map(_is_row, leaves)) and len(set(map(len, leaves))) == 1:
         if len(shape) == MAX_DEPTH:
             raise FixtureError(f"a value is nested more than {MAX_DEPTH} deep")

@@ -140,6 +140,14 @@ def test_random_cases_are_seeded(needs):
     assert len(first) == 3 and first == again != other and run(1)
 
 
+def test_a_generator_function_is_not_taken_for_one_that_draws_args():
+    def cases(rng):
+        yield {"args": [1]}
+
+    with pytest.raises(ValueError, match="pass the generator"):
+        compare_port(abs, cases, r="abs")
+
+
 def test_a_hang_fails_its_case_and_spares_the_rest(needs):
     needs("R")
     Path("nap.R").write_text("nap <- function(x) { Sys.sleep(x); x }")
