@@ -1,6 +1,6 @@
 """A trained block in the place of a `Model`, so that commands and tables can use a cascade."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,9 @@ class BlockModel:
     """What a file of blocks loads as. Its columns are those of the raw spectra."""
 
     block: block
-    target = None
+    target: str | None = None
     reading = None
+    settings: dict[str, Any] = field(default_factory=dict)
 
     @property
     def columns(self) -> tuple[Column, ...]:

@@ -93,7 +93,7 @@ class irdata(Settings):
         As in IRootLab, labels that are left without rows go, and the other classes are renumbered.
         """
         rows = places(idxs, "idxs", self.no, "row")
-        part: dict[str, Any] = {"X": self.X.take(rows, axis=0), "classlabels": None}
+        part: dict[str, Any] = {"X": self.X[rows], "classlabels": None}
         if (classes := self.per_row("classes")) is not None:
             part["classes"], part["classlabels"] = _renumbered(classes[rows], self.classlabels)
         listed = rows.tolist()
@@ -119,10 +119,10 @@ class irdata(Settings):
         columns = places(idxs, "idxs", self.nf, "column")
         return self.with_columns(self.X.take(columns, axis=1), columns)
 
-    def with_columns(self, X: Array, kept: Array | slice = slice(None)) -> Self:
+    def with_columns(self, X: Array, kept: Array | slice) -> Self:
         """Return a copy whose `X` is new, and whose columns lie at these places of the axis."""
         axis = self.axis()
-        return self.copy(X=X, fea_x=None if axis is None else axis[kept])
+        return self.copy(X=X, fea_x=None if axis is None else axis[kept].copy())
 
     def with_factors(self, X: Array, prefix: str) -> Self:
         """Return a copy whose columns are new quantities, which `fea_x` numbers from 1."""

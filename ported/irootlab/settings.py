@@ -34,15 +34,9 @@ class Settings:
     def copy(self, **changes: Any) -> Self:
         """Return a copy with these attributes changed. Assigning to it leaves this one alone."""
         twin = object.__new__(type(self))
-        vars(twin).update(
-            {
-                name: value
-                if name.startswith("_")
-                else _copied(value)  # Private parts never change.
-                for name, value in vars(self).items()
-                if name not in changes
-            }
-        )
+        for name, value in vars(self).items():
+            if name not in changes:  # What is private is never changed, and so can be shared.
+                vars(twin)[name] = value if name.startswith("_") else _copied(value)
         for name, value in changes.items():
             setattr(twin, name, value)
         return twin

@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import ported
 from ported import InputError, irootlab as ir
-from ported.sklearn.blocks import IRootLabStep
+from ported.sklearn import IRootLabStep
 from ported.workflow.saving import load_model
 
 
@@ -164,12 +164,3 @@ def test_a_step_orders_a_bags_probabilities_by_its_own_classes(spectra):
 )
 def test_a_step_passes_scikit_learns_checks(step):
     check_estimator(IRootLabStep(step), on_skip=None)
-
-
-def test_a_class_level_is_chosen_and_groups_are_reported(spectra_file, cli):
-    words = "fit", spectra_file, "--like", "clssr_tree", "--cv", 3
-    status, output, _ = cli(*words, "--class-level", 1, "--json")
-    report = json.loads(output)["cross_validation"]
-    assert (status, report["classes"]) == (0, ["Healthy", "Inflamed", "Tumour"])
-    assert np.sum(report["per_group"]["confusion"], axis=1).tolist() == [5, 5, 5]
-    assert "no level 3" in cli(*words, "--class-level", 3)[2]

@@ -22,8 +22,10 @@ def explain(run: Run, args: Args, theirs: Answer, ours: Answer) -> Explanation |
         if detour != args:
             return equivalent(name, run, without(ours, "parts"), detour, tolerance(args))
     if refused(ours):
-        has_one_row = len((args.get("train") or {}).get("X", ())) == 1
-        return departure("std-one-row") if has_one_row and any(_objects(args, "pre_std")) else None
+        X = np.array((args.get("train") or {}).get("X", ()), float)
+        if np.isnan(X).any():
+            return departure("nan-in-training")
+        return departure("std-one-row") if len(X) == 1 and any(_objects(args, "pre_std")) else None
     if refused(theirs):
         return _without_axis(args)
     if "log" in args:
