@@ -7,8 +7,8 @@ Its seed is fixed, so the thresholds are repeatable, but need not be the cheapes
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel, subroutine
-from ported.imbtree.polishing import polish
+from ported._base.compiled import bare_kernel, subroutine
+from ported.imbtree.polishing import Simplex, polish
 from ported.imbtree.threshold_cost import Labellings, assign, mean_cost
 
 _EVALUATIONS = 3000
@@ -22,18 +22,26 @@ _FIRST, _SECOND, _LATEST = 32, 33, 34
 _MODULUS = 2147483563
 
 
-@kernel
 def anneal(task: Labellings) -> Array:
     """Return the best thresholds found, each from 0 to 1."""
-    count, stream = len(task.cost), _seeded()
-    current, trial, best, lowest = (
-        np.empty(count),
-        np.empty(count),
-        np.empty(count),
-        np.empty(count),
-    )
-    for j in range(count):
-        current[j] = best[j] = 1 / count
+    count = len(task.cost)
+    best, current, trial, lowest = np.full((4, count), 1 / count)
+    _anneal(task, _seeded(), Simplex.empty(count), best, current, trial, lowest)
+    return best
+
+
+@bare_kernel
+def _anneal(
+    task: Labellings,
+    stream: Array,
+    room: Simplex,
+    best: Array,
+    current: Array,
+    trial: Array,
+    lowest: Array,
+) -> None:
+    """`lowest` is the cheapest current point of the latest turn."""
+    count = len(best)
     current_cost = best_cost = mean_cost(task, current)
     turn = idle_turns = 0
     while True:
@@ -46,27 +54,31 @@ def anneal(task: Labellings) -> Array:
             cost = mean_cost(task, trial)
             rise = cost - current_cost
             if rise < 0 or _uniform(stream) ** 16 <= 1 - 16 * rise / (temperature / turn):
-                current, trial, current_cost = trial, current, cost
+                assign(current, trial)
+                current_cost = cost
             if cost < best_cost:
                 assign(best, current)
                 best_cost, improved = cost, True
             if task.evaluations[0] >= _EVALUATIONS:
-                return best
+                return
             if current_cost < lowest_cost:
                 assign(lowest, current)
                 lowest_cost = current_cost
         idle_turns = 0 if improved else idle_turns + 1
         if improved or turn == 1:
-            point, cost = polish(task, best)
+            assign(trial, best)
+            cost = polish(task, trial, room)
             if cost < best_cost:
-                best, best_cost, idle_turns = point, cost, 0
+                assign(best, trial)
+                best_cost, idle_turns = cost, 0
         if idle_turns >= count:
-            point, cost = polish(task, lowest)
+            cost = polish(task, lowest, room)
             idle_turns = 0
             if cost < best_cost:
-                best, best_cost = point, cost
+                assign(best, lowest)
+                best_cost = cost
                 if task.evaluations[0] >= _EVALUATIONS:
-                    return best
+                    return
 
 
 @subroutine
@@ -93,7 +105,6 @@ def _jumped(value: float, temperature: float, stream: Array) -> float:
     return value + _LEAST_THRESHOLD if value < _LEAST_THRESHOLD else value
 
 
-@subroutine
 def _seeded() -> Array:
     stream, first = np.empty(_LATEST + 1, np.int64), _SEED
     for i in range(39, -1, -1):

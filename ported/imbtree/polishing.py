@@ -3,10 +3,12 @@
 The cost is a step function, so R's labels need every one of its trial points.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel, subroutine
+from ported._base.compiled import bare_kernel, subroutine
 from ported.imbtree.threshold_cost import Labellings, assign, extended_add, mean_cost
 
 _BARRIER_WEIGHT = 1e-4
@@ -16,23 +18,37 @@ _MOST_SIMPLEX_VALUES = 500
 _TOLERANCE = 2.0**-26
 
 
-@kernel
-def polish(task: Labellings, start: Array) -> tuple[Array, float]:
-    """Return the point that the search reaches from `start`, and its cost."""
-    point, cost = start, mean_cost(task, start)
+class Simplex(NamedTuple):
+    """Room for the search."""
+
+    vertices: Array
+    values: Array
+    middle: Array
+    reflected: Array
+    trial: Array
+
+    @staticmethod
+    def empty(count: int) -> "Simplex":
+        return Simplex(np.empty((count + 1, count)), np.empty(count + 1), *np.empty((3, count)))
+
+
+@bare_kernel
+def polish(task: Labellings, point: Array, room: Simplex) -> float:
+    """Move `point` to where the search ends, and return its cost."""
+    cost = mean_cost(task, point)
     value = _with_barrier(task, point, point)
     for _ in range(_MOST_PASSES):
         earlier_cost, earlier_value = cost, value
-        point, value = _simplex(task, point)
+        value = _simplex(task, point, room)
         if abs(value - earlier_value) < 1e-6 * (0.001 + abs(value)):
             break
         cost = mean_cost(task, point)
         if cost > earlier_cost:
             break
-    return point, mean_cost(task, point)
+    return mean_cost(task, point)
 
 
-@kernel
+@bare_kernel
 def _with_barrier(task: Labellings, point: Array, centre: Array) -> float:
     barrier = rest = 0.0
     for j in range(len(point)):
@@ -45,19 +61,18 @@ def _with_barrier(task: Labellings, point: Array, centre: Array) -> float:
     return value if np.isfinite(value) else _BARRED
 
 
-@kernel
-def _simplex(task: Labellings, centre: Array) -> tuple[Array, float]:
-    """Nash's variant, from `centre`. Return the best vertex and its value."""
+@subroutine
+def _simplex(task: Labellings, centre: Array, room: Simplex) -> float:
+    """Nash's variant. Move `centre` to the best vertex, and return its value."""
+    vertices, values, middle, reflected, trial = room
     count, step = len(centre), 0.0
     for j in range(count):
         step = max(step, 0.1 * centre[j])
-    vertices, values = np.empty((count + 1, count)), np.empty(count + 1)
     for i in range(count + 1):
         for j in range(count):
             vertices[i, j] = centre[j] + step * (i == j + 1)
     values[0] = _with_barrier(task, centre, centre)
     tolerance, size = _TOLERANCE * (abs(values[0]) + _TOLERANCE), 10 * count * step
-    middle, reflected, trial = np.empty(count), np.empty(count), np.empty(count)
     best, used, are_new = 0, 1, True
     while used <= _MOST_SIMPLEX_VALUES:
         for i in range(count + 1):
@@ -84,7 +99,8 @@ def _simplex(task: Labellings, centre: Array) -> tuple[Array, float]:
             earlier_size, size, are_new = size, _shrink(vertices, best), True
             if size >= earlier_size:
                 break
-    return vertices[best], values[best]
+    assign(centre, vertices[best])
+    return values[best]
 
 
 @subroutine

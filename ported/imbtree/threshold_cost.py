@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel, subroutine
+from ported._base.compiled import bare_kernel, subroutine
 
 _MOST_SEEN = 4096
 _ROUNDING = 1e-11
@@ -23,6 +23,8 @@ class Labellings(NamedTuple):
     row_classes: Array
     row_leaves: Array
     """Empty if the costs add up without rounding, in whatever order."""
+    labels: Array
+    """Room for a label per leaf."""
     evaluations: Array
     """One count."""
     seen_count: Array
@@ -41,6 +43,7 @@ def labellings(
         cost=np.array(cost, order="C"),
         row_classes=row_classes.astype(np.int64),
         row_leaves=row_leaves.astype(np.int64),
+        labels=np.empty(len(probabilities), np.int64),
         evaluations=np.zeros(1, np.int64),
         seen_count=np.zeros(1, np.int64),
         seen_fingerprints=np.empty(_MOST_SEEN, np.int64),
@@ -49,7 +52,7 @@ def labellings(
     )
 
 
-@kernel
+@bare_kernel
 def mean_cost(task: Labellings, thresholds: Array) -> float:
     """Return the cost per row, and count the evaluation.
 
@@ -90,9 +93,9 @@ def _label(probabilities: Array, leaf: int, thresholds: Array) -> int:
     return label
 
 
-@kernel
+@subroutine
 def _by_rows(task: Labellings, thresholds: Array) -> float:
-    labels = np.empty(len(task.probabilities), np.int64)
+    labels = task.labels
     for leaf in range(len(labels)):
         labels[leaf] = _label(task.probabilities, leaf, thresholds)
     total = rest = 0.0

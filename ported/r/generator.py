@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ported._base.checks import Array, number, one_of, whole_number
-from ported._base.compiled import kernel
+from ported._base.compiled import bare_kernel
 from ported._base.errors import InputError
 
 LARGEST_INTEGER = 2**31 - 1
@@ -62,7 +62,9 @@ class Generator:
     def places(self, count: int, size: int) -> Array:
         """Return the places, from 0, of a sample of `size` among `count`, without replacement."""
         if count <= _LARGEST_POOL or size > count / 2:
-            return _take_from_pool(np.arange(count, dtype=np.int32), self._draws(size, count, 1))
+            places = self._draws(size, count, 1)
+            _take_from_pool(np.arange(count, dtype=np.int32), places)
+            return places
         places, seen, found = np.empty(size, np.int64), np.zeros(count // 8 + 1, np.uint8), 0
         while found < size:
             found = _keep_new(self._draws(size - found, count), seen, places, found)
@@ -114,7 +116,7 @@ def flag(value: Any, name: str) -> bool:
     return bool(value)
 
 
-@kernel
+@bare_kernel
 def _draw(
     words: Array, draws: Array, done: int, bound: int, shrinkage: int, rounding: bool
 ) -> tuple[int, int]:
@@ -136,16 +138,15 @@ def _draw(
     return done, used
 
 
-@kernel
-def _take_from_pool(pool: Array, draws: Array) -> Array:
+@bare_kernel
+def _take_from_pool(pool: Array, draws: Array) -> None:
     """Replace each draw by the item at that offset, whose gap the pool's last item fills."""
     for i in range(len(draws)):
         offset = draws[i]
         draws[i], pool[offset] = pool[offset], pool[len(pool) - 1 - i]
-    return draws
 
 
-@kernel
+@bare_kernel
 def _keep_new(draws: Array, seen_bits: Array, kept: Array, count: int) -> int:
     for draw in draws:
         if not seen_bits[draw >> 3] >> (draw & 7) & 1:
