@@ -84,7 +84,7 @@ class Problem:
         factors = np.flatnonzero([column.levels is not None for column in columns])
         return Problem(
             rows,
-            Sample(X, rows.target.codes, len(classes), weights, factors),
+            Sample(X, rows.target.codes, len(classes), weights, factors, rows.sort_memo()),
             score.within(rows.context(cost)),
             float(settings["min_obs"]),
             float(settings["cp"]),

@@ -1,7 +1,7 @@
 """How ImbTreeEntropy writes thresholds, probabilities and tables."""
 
 from ported._base.console import aligned, side_by_side
-from ported._base.r_numbers import number_text as number_text, rounded
+from ported._base.r_numbers import number_text, rounded
 
 
 def threshold_text(threshold: float) -> str:
