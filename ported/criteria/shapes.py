@@ -12,6 +12,7 @@ import numpy as np
 
 from ported._base.checks import Array, number, real_array
 from ported._base.errors import InputError, PluginError, unknown_name
+from ported._base.plain import plain
 from ported.criteria.context import Context, read_only
 from ported.criteria.forms import QuickForm
 from ported.registry import registry
@@ -119,7 +120,15 @@ class Criterion:
 
     def plain_arguments(self) -> dict[str, Any]:
         """Return the parameters' values as a model file can hold them."""
-        return {name: _plain(value) for name, value in self.arguments.items()}
+        arguments = self.arguments.items()
+        return _storable(
+            plain(
+                {
+                    name: np.asarray(each) if hasattr(each, "iloc") else each
+                    for name, each in arguments
+                }
+            )
+        )
 
     def _evaluate(self, *inputs: Any, **known: Any) -> Any:
         """Call the function, with what it asks for of the fit and of `known`."""
@@ -254,15 +263,14 @@ def _as_matrix(value: list[Any], is_array: bool) -> Any:
     return array if array.dtype.kind in "biuf" and (is_array or array.ndim > 1) else value
 
 
-def _plain(value: Any) -> Any:
-    if hasattr(value, "__array__"):
-        value = np.asarray(value).tolist()
-    if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
-    if isinstance(value, Mapping):
-        return {str(name): _plain(each) for name, each in value.items()}
-    is_plain = value is None or (isinstance(value, int | float) and abs(value) < np.inf)
-    return value if is_plain else str(value)
+def _storable(value: Any) -> Any:
+    """Turn what JSON cannot hold into text, at any depth of a plain value."""
+    if isinstance(value, list):
+        return [_storable(each) for each in value]
+    if isinstance(value, dict):
+        return {name: _storable(each) for name, each in value.items()}
+    fits = value is None or (isinstance(value, int | float) and abs(value) < np.inf)
+    return value if fits else str(value)
 
 
 def _named_arguments(function: Callable[..., Any]) -> list[inspect.Parameter]:
@@ -289,27 +297,28 @@ def as_criterion(given: Any, argument: str = "criterion") -> Criterion:
     except (TypeError, ValueError):
         raise InputError(f"{argument} must be a name or a function, not {given!r:.60}") from None
     name = getattr(given, "__name__", type(given).__name__)
-    inputs = required[:1] + [
-        each for each in required[1:] if each not in (*_OF_THE_FIT, *_OF_A_CUT, *_OF_ROWS)
-    ]
-    if inputs[:1] in (["X"], ["x"]) and len(required) > 1:
-        inputs = [*required[:2], *(each for each in inputs[1:] if each != required[1])]
-        shape: type[Criterion] = RowTest
-    else:
-        shape = Impurity if len(inputs) == 1 else SplitScore
-    if shape is SplitScore and inputs[:1] == ["p"] and inputs[1:] != ["q"]:
-        raise PluginError(f"criterion {name!r} needs a default for its parameter {inputs[1]}")
-    if len(inputs) == shape.input_count:
-        for asked in set(required[shape.input_count :]) - set(shape.may_ask):
+    return _shape_of(name, required)(name, given)
+
+
+def _shape_of(name: str, required: list[str]) -> type[Criterion]:
+    """Tell a function's shape from its arguments that have no default."""
+    context = (*_OF_THE_FIT, *_OF_A_CUT, *_OF_ROWS)
+    shape: type[Criterion] = SplitScore
+    if len(required) > 1 and required[0] in ("X", "x"):
+        shape = RowTest
+    elif len(required) < 2 or required[1] in context or (required[0] == "p" and required[1] != "q"):
+        shape = Impurity
+    if not required:
+        raise PluginError(f"criterion {name!r} must take (p), (left, right) or (X, classes)")
+    for further in required[shape.input_count :]:
+        if further not in context:
+            raise PluginError(f"criterion {name!r} needs a default for its parameter {further}")
+        if further not in shape.may_ask:
             raise PluginError(
-                f"criterion {name!r} cannot ask for `{asked}`; "
+                f"criterion {name!r} cannot ask for `{further}`; "
                 f"its shape, {shape.shape}, may ask for {', '.join(shape.may_ask)}"
             )
-        return shape(name, given)
-    raise PluginError(
-        f"criterion {name!r} must take (p), (left, right) or (X, classes), and have a default "
-        f"for each further parameter; it needs ({', '.join(required)})"
-    )
+    return shape
 
 
 def register(criterion: Given, name: str | None = None) -> Given:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ported._base.errors import InputError
+from ported._base.text import label_text
 from ported.model.costs import labelled_cost
 
 
@@ -34,9 +35,16 @@ def _places(labels: list[Any], classes: list[int], name: str) -> dict[Any, int] 
     except TypeError:
         return None
     # Short of the last place, y may lack a label in the middle, which would shift the later ones.
-    if classes[-1] != len(labels) - 1 or all(places.get(each) == each for each in classes):
+    is_complete = classes[-1] == len(labels) - 1
+    spelt = [label_text(label) for label in places]
+    if labels and not is_complete and not any(str(each) in spelt for each in classes):
+        raise InputError(
+            f"{name} names {list(places)!r:.200}, but y holds {classes!r:.200}; where scikit-learn "
+            f"recodes y, {name} must name every class, and no other"
+        )
+    if not is_complete or all(spelt[each] == str(each) for each in classes):
         return None
-    if all(each in places for each in classes):
+    if all(str(each) in spelt for each in classes):
         raise InputError(
             f"y holds {classes}, which may be labels of {name} or, if scikit-learn recoded y, "
             f"places in {list(places)}; name only the classes of y, or label them by text or from 0"

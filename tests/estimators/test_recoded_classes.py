@@ -70,6 +70,11 @@ def test_labels_are_never_matched_by_a_guess(which):
             estimator.fit(X, codes)
 
 
+def test_weights_for_some_classes_only_cannot_be_placed():
+    with pytest.raises(InputError, match="must name every class"):
+        BaggingClassifier(TreeClassifier(class_weight={"b": 2})).fit(*rows(list("abc")))
+
+
 def test_rs_learner_takes_zero_and_fractional_weights():
     (X, y), weights = rows([0, 1, 2]), np.arange(240) % 3
     kept, tree = weights > 0, ImbTreeClassifier()
