@@ -37,6 +37,8 @@ def workloads(quick: bool) -> Iterator[Workload]:
         yield reading("CSV with missing values", gappy)
         yield reading("CSV with row names and decimal commas", short, index=True, **r_style)
         yield reading("CSV with ids", short.assign(id="case " + short.index.astype(str)))
+        days = pd.to_datetime(np.arange(rows) % 9000, unit="D")
+        yield reading("CSV with dates", short.assign(day=days))
         yield reading("CSV of 17-digit numbers", exact)
 
         savemat(mat, {"X": exact.iloc[:, :-1].to_numpy(), "y": exact["class"].cat.codes.to_numpy()})

@@ -57,4 +57,6 @@ def has_row_names(table: Any) -> bool:
 def what_was_read(path: str, table: Any) -> str:
     """Say how large a table is, and what was guessed about its file."""
     size = f"{len(table):,} rows, {table.shape[1]:,} columns"
-    return f"Read {path}: " + "; ".join([size, *table.attrs["guesses"]])
+    return f"Read {'standard input' if path == '-' else path}: " + "; ".join(
+        [size, *table.attrs["guesses"]]
+    )

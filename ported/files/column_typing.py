@@ -48,12 +48,11 @@ class Typist:
         tested = options.trained and options.trained.tested.get(name)
         if options.holds_labels(name):
             return None
+        rule: text_values.Rule = text_values.values_of
         if tested and tested.time:
             rule = text_values.times_of
         elif options.holds_values(name):
             rule = text_values.numbers_of
-        else:
-            rule = text_values.values_of  # type: ignore[assignment]
         order = options.date_order or options.known.date_orders.get(name)
         spelling = text_values.Spelling(
             self.decimal, self.grouped, order or (tested.date_order if tested else None)

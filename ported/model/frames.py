@@ -1,6 +1,6 @@
 """From data frames to the engine's matrix, for training and for prediction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +9,6 @@ import pandas as pd
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
-from ported._base.plain import plain
-from ported._base.text import label_text
 from ported.model.columns import Column
 from ported.model.model import Model
 from ported.model.series import as_labels, encode, is_numeric, level_codes, typed
@@ -19,13 +17,11 @@ __all__ = [
     "as_labels",
     "column_places",
     "columns_by_name",
-    "cost_matrix",
     "encode",
     "is_numeric",
     "is_plain_floats",
     "level_codes",
     "matrix_for",
-    "plain",
     "training_matrix",
 ]
 
@@ -101,26 +97,3 @@ def matrix_for(model: Model, frame: Any, argument: str) -> Array:
             )
         X[:, place] = encode(values, column)
     return X
-
-
-def cost_matrix(cost: Any, classes: Sequence[Any], argument: str = "cost") -> Array:
-    """Return a labelled cost matrix in the order of `classes`. Rows are the true classes."""
-    if not isinstance(cost, pd.DataFrame):
-        raise InputError(f"{argument} must be a DataFrame labelled by class on both axes")
-    orders = []
-    for axis, labels in (("rows", cost.index), ("columns", cost.columns)):
-        order = level_codes(classes, plain(labels.tolist()))
-        if (order < 0).any() or labels.has_duplicates:
-            raise InputError(
-                f"the {axis} of {argument} must name each of the classes "
-                f"{', '.join(map(label_text, classes))} once; they are {labels.tolist()!r:.200}"
-            )
-        orders.append(order)
-    try:
-        values = cost.iloc[orders[0], orders[1]].to_numpy(np.float64)
-    except (TypeError, ValueError):
-        raise InputError(f"{argument} must hold numbers") from None
-    for row, column in np.argwhere(~(np.isfinite(values) & (values >= 0))):
-        where = f"row {classes[row]!r}, column {classes[column]!r}"
-        raise InputError(f"{argument} is negative, missing or infinite in {where}")
-    return values

@@ -1,6 +1,6 @@
 """What one column of a frame holds, and its values as the doubles that a tree reads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import time
 from typing import Any
@@ -15,13 +15,11 @@ from ported._base.plain import plain
 from ported._base.text import label_text
 from ported.model import text_values
 from ported.model.columns import Column
-from ported.model.text_values import Spelling, Values
+from ported.model.text_values import Rule, Spelling
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
 _MOMENTS = ("date", "datetime", "datetime64")
 _SECOND = np.timedelta64(1, "s")
-
-Rule = Callable[[Array, list[str], Spelling], Values | None]
 
 
 def is_numeric(values: pd.Series) -> bool:

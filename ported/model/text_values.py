@@ -4,7 +4,7 @@ This is the one rule for files, frames and arrays. It judges each distinct text 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -51,6 +51,9 @@ class Values(NamedTuple):
 
     array: Any
     date_order: str | None = None
+
+
+Rule = Callable[[Array, list[str], Spelling], Values | None]
 
 
 class UnreadableCell(InputError):

@@ -89,3 +89,14 @@ def test_an_irootlab_tree_gives_zeros_and_no_class_for_nan(predict):
 def test_an_output_that_would_do_harm_is_refused(predict, output):
     assert predict("x,y\n1,a\n2,b\n", "x,z\n2,0\n", "-o", output)[0] == 2
     assert predict(None, Path("new.csv").read_text())[1].endswith(",b\n")
+
+
+def test_a_saved_model_reads_new_data_as_it_read_its_own(predict):
+    training = "n;day;y\n900;31/01/2024;a\n1.500;31/01/2024;b\n900;15/03/2024;c\n900;31/01/2024;a\n"
+    new = "day;n\n01/02/2024;1.300\n;\n01/03/2024;-\n"
+    output = predict(training, new, like=("--decimal", ",", "--missing", "-"))[1]
+    assert [line[-1] for line in output.splitlines()[1:]] == ["b", "a", "c"]
+
+
+def test_codes_in_place_of_labels_are_refused(predict):
+    assert "not their codes" in predict("f,y\nx,a\nz,b\n", "f\n0\n1\n")[2]

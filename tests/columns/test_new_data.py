@@ -1,6 +1,7 @@
 """New data are read as the training data were."""
 
 import json
+import sys
 from types import SimpleNamespace
 
 import numpy as np
@@ -68,7 +69,9 @@ def test_a_blank_line_is_an_empty_row_of_one_column(new):
     assert new("leaf kind,y / red oak,p", "leaf kind / red oak") == {"leaf kind": ["red oak"]}
 
 
-def test_an_empty_row_of_a_sheet_keeps_its_place(file, tmp_path):
+@pytest.mark.parametrize("forks", [sys.platform == "linux", False])
+def test_an_empty_row_of_a_sheet_keeps_its_place(file, tmp_path, monkeypatch, forks):
+    monkeypatch.setattr("ported.files.guarded._FORK", forks)
     model = model_of(read_table(file("a,b,y / 1,1,p / 2,2,q")), "y")
     pd.DataFrame({"a": [1, None, 2], "b": [1, None, 2]}).to_excel(
         tmp_path / "new.xlsx", index=False

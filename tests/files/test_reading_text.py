@@ -3,6 +3,7 @@ import gzip
 import io
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -385,6 +386,18 @@ def test_usual_marks_are_missing_among_numbers_and_labels(read, mark, width):
     table = read(f"{heading},y\n" + "".join(f"{x}," * width + f"{y}\n" for x, y in rows))
     np.testing.assert_array_equal(table["x0"], [1.5, np.nan, np.nan, 2])
     assert table["y"].to_numpy(object, na_value=0).tolist() == ["None", "red", 0, "null"]
+
+
+def test_a_wide_table_takes_little_more_memory_than_in_pandas(tmp_path):
+    path = tmp_path / "wide.csv"
+    pd.DataFrame(np.full((3, 1500), 0.5)).add_prefix("x").assign(y="a").to_csv(path, index=False)
+    peaks = []
+    for reader in (read_table, pd.read_csv, read_table):  # The first call imports.
+        tracemalloc.start()
+        reader(path)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 4 * peaks[1]
 
 
 def test_other_marks_are_named_by_an_option(read):
