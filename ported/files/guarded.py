@@ -36,7 +36,8 @@ def guarded(kind: str, size: int, read: Callable[..., Result], *arguments: Any) 
     """
     seconds = BASE_SECONDS + SECONDS_PER_MEGABYTE * size // 1_000_000
     try:
-        if _FORK:
+        # A child forked by another thread could wait for a lock that the main one held.
+        if _FORK and threading.current_thread() is threading.main_thread():
             reply = _forked(seconds, BASE_BYTES + BYTES_PER_BYTE * size, kind, read, arguments)
         else:
             reply = _spawned(seconds, kind, read, arguments)
@@ -66,13 +67,22 @@ def _answer(stream: IO[bytes], kind: str, read: Callable[..., Any], arguments: A
             reply = read(*arguments)
     except InputError as error:
         reply = error
-    _send(stream, reply)
-
-
-def _send(stream: IO[bytes], message: Any) -> None:
-    # From protocol 5 on, an array goes straight from its memory into the pipe, and out again.
-    pickle.dump(message, stream, protocol=5)
+    # Arrays go straight from their memory into the pipe.
+    buffers: list[pickle.PickleBuffer] = []
+    outline = pickle.dumps(reply, protocol=5, buffer_callback=buffers.append)
+    pickle.dump((outline, [each.raw().nbytes for each in buffers]), stream)
+    stream.writelines(each.raw() for each in buffers)
     stream.flush()
+
+
+def _reply(stream: Any) -> Any:
+    import numpy as np
+
+    outline, sizes = pickle.load(stream)
+    buffers = [np.empty(size, np.uint8) for size in sizes]
+    if list(map(stream.readinto, buffers)) != sizes:
+        raise EOFError
+    return pickle.loads(outline, buffers=[each.data for each in buffers])
 
 
 def _forked(seconds: int, memory: int, *request: Any) -> Any:
@@ -94,7 +104,7 @@ def _forked(seconds: int, memory: int, *request: Any) -> Any:
     os.close(sender)
     try:
         with open(receiver, "rb") as stream:
-            return pickle.load(stream)
+            return _reply(stream)
     finally:
         with suppress(ProcessLookupError, ChildProcessError):
             os.kill(child, signal.SIGKILL)
@@ -132,8 +142,9 @@ def _spawned(seconds: int, *request: Any) -> Any:
     timer = threading.Timer(4 * seconds, worker.kill)
     timer.start()
     try:
-        _send(worker.stdin, request)
-        reply = pickle.load(worker.stdout)
+        pickle.dump(request, worker.stdin)
+        worker.stdin.flush()
+        reply = _reply(worker.stdout)
     except BaseException:
         _dismiss(worker)
         raise

@@ -7,6 +7,7 @@ import os
 import random
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -117,6 +118,12 @@ def test_without_fork_one_worker_serves_until_it_stalls(monkeypatch):
         guarded.guarded("file", 0, sum, range(10**15))
     monkeypatch.setattr(guarded, "BASE_SECONDS", 15)
     assert guarded.guarded("file", 0, os.getpid) != first
+
+
+def test_only_the_main_thread_forks(monkeypatch):
+    monkeypatch.setattr(guarded, "_forked", None)
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(read_table, SAMPLES / "plants_v7.mat").result().shape == (6, 3)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the limits are set on a forked reader")
