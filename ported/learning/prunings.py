@@ -79,9 +79,12 @@ class Prunings:
 
 def alike(many: Sequence[Mapping[str, Any]], *names: str) -> list[tuple[Any, list[int]]]:
     """Group settings by their values of `names`. Returns one of each group, and all its places."""
-    groups: dict[str, list[int]] = {}
-    for place, values in enumerate(map(itemgetter(*names), many)):
-        groups.setdefault(repr(values), []).append(place)  # Unlike ==, it tells 1 from 1.0.
+    groups: dict[tuple[int, ...], list[int]] = {}
+    # A grid repeats the same objects, and their identity tells 1 from 1.0.
+    for place, key in enumerate(
+        zip(*(map(id, map(itemgetter(n), many)) for n in names), strict=True)
+    ):
+        groups.setdefault(key, []).append(place)
     return [(many[members[0]], members) for members in groups.values()]
 
 

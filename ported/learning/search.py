@@ -63,16 +63,28 @@ class Search:
     @staticmethod
     def of(learner: Learner, settings: Sequence[Mapping[str, Any]], hooks: Any = None) -> Search:
         """Plan the search. Hooks may do anything, so with them each setting is fitted alone."""
-        sharing: dict[Hashable, list[int]] = {}
-        for place, each in enumerate(settings):
-            key = None if hooks else learner.growth_key(each)
-            sharing.setdefault(place if key is None else frozen(key), []).append(place)
-        batches = [
-            members[start : start + _MOST_IN_A_BATCH]
-            for members in sharing.values()
-            for start in range(0, len(members), _MOST_IN_A_BATCH)
-        ]
-        return Search(learner, settings, batches, hooks)
+        keys = [None if hooks else learner.growth_key(each) for each in settings]
+        return Search(learner, settings, _batches(keys), hooks)
+
+    @staticmethod
+    def varying(
+        learner: Learner, base: Mapping[str, Any], changes: Sequence[Mapping[str, Any]]
+    ) -> Search:
+        """Plan a search of unchecked changes. One that is refused will fail when it is fitted."""
+        base, by_name = learner.settings(base), {each.name: each for each in learner.parameters}
+        checked: dict[tuple[str, int], Any] = {}
+        settings, keys = [], []
+        for change in changes:
+            try:
+                for name, value in change.items():
+                    if (name, id(value)) not in checked:
+                        checked[name, id(value)] = by_name[name].checked(value)
+                settings.append(base | {name: checked[name, id(x)] for name, x in change.items()})
+                keys.append(learner.growth_key(settings[-1]))
+            except InputError:
+                settings.append({**base, **change})
+                keys.append(None)
+        return Search(learner, settings, _batches(keys))
 
     def fit(
         self,
@@ -117,12 +129,24 @@ class Search:
         return [result for member in batch for result in self._fit([member], rows, matrices, hooks)]
 
 
+def _batches(keys: Sequence[Any]) -> list[list[int]]:
+    sharing: dict[Hashable, list[int]] = {}
+    for place, key in enumerate(keys):
+        sharing.setdefault(place if key is None else frozen(key), []).append(place)
+    return [
+        members[start : start + _MOST_IN_A_BATCH]
+        for members in sharing.values()
+        for start in range(0, len(members), _MOST_IN_A_BATCH)
+    ]
+
+
 def frozen(value: Any) -> Hashable:
     """Return a key that two values share only if they mean the same. Even 1 and 1.0 may not."""
     if type(value) in _PLAIN or isinstance(value, np.generic):
         return type(value), value
     if isinstance(value, dict):
-        return dict, *value, *map(frozen, value.values())
+        return dict, *value, frozen(list(value.values()))
     if isinstance(value, list | tuple):
-        return list, *map(frozen, value)
+        kinds = tuple(map(type, value))
+        return kinds, tuple(value if _PLAIN.issuperset(kinds) else map(frozen, value))
     return object, id(value)

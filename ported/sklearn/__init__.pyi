@@ -6,4 +6,5 @@ from .mirrors import (
     ImbTreeClassifier as ImbTreeClassifier,
     IRootLabClassifier as IRootLabClassifier,
 )
+from .search import TreeSearchCV as TreeSearchCV
 from .viewers import to_sklearn as to_sklearn

@@ -25,7 +25,8 @@ def score_table(
     target: the column of true classes, or its name; by default the name that it had in training.
     cost: true classes by predicted ones; by default the model's own, or else 1 for each error.
     """
-    model = predicting_model(model)
+    if hasattr(model, "to_model") or not hasattr(model, "tested_columns"):  # A cascade is no tree.
+        model = predicting_model(model)
     if not isinstance(target, pd.Series):
         target = table[target_name(model, table, target)]
     codes, labels = pd.factorize(complete(target, "target"))
