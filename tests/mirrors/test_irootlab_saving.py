@@ -164,3 +164,10 @@ def test_a_step_orders_a_bags_probabilities_by_its_own_classes(spectra):
 )
 def test_a_step_passes_scikit_learns_checks(step):
     check_estimator(IRootLabStep(step), on_skip=None)
+
+
+def test_score_takes_a_cascade(spectra, spectra_file, tmp_path, cli):
+    model, path = saved([pca_tree(), ir.decider()], spectra, tmp_path)
+    status, output, _ = cli("score", path, spectra_file, "--class-level", 1, "--json")
+    assert status == 0
+    assert json.loads(output)["accuracy"] == (model.use(spectra).classes == spectra.classes).mean()
