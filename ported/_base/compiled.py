@@ -1,5 +1,6 @@
 """The one place that sets Numba's options."""
 
+import gc
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,9 +9,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite.ir import FunctionType, IntType, VoidType
 from numba.core import event
-from numba.core.types import BaseNamedTuple
-from numba.extending import overload_method, register_jitable
+from numba.core.types import BaseNamedTuple, CPointer, boolean, void
+from numba.extending import intrinsic, overload_method, register_jitable
 
 from ported._base.checks import Array
 from ported._base.kernel_cache import KernelCache
@@ -56,6 +58,50 @@ def method(function: Function) -> Function:
     return cast(Function, _marked(function))
 
 
+def _raw(typing: Any, array: Any) -> Any:
+    """In a kernel, return a pointer to a C-ordered array's items, unless bounds are being checked.
+
+    It has no length and no negative indexes, and is much less to compile and to keep in registers.
+    """
+    if numba.config.BOUNDSCHECK and array.ndim == 1:
+        return array(array), lambda context, builder, signature, given: given[0]
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return context.make_array(array)(context, builder, given[0]).data
+
+    return (CPointer(array.dtype)(array), generate) if array.layout == "C" else None
+
+
+def _likely(typing: Any, condition: Any) -> Any:
+    """In a kernel, return `condition`, and have the code laid out for its being true."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        bit = given[0].type
+        expect = builder.module.declare_intrinsic(
+            "llvm.expect", [bit], FunctionType(bit, [bit] * 2)
+        )
+        return builder.call(expect, [given[0], bit(1)])
+
+    return boolean(boolean), generate
+
+
+def _prefetch(typing: Any, array: Any) -> Any:
+    """In a kernel, start to bring an array's first item into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
+        data, number = context.make_array(array)(context, builder, given[0]).data, IntType(32)
+        kind = FunctionType(VoidType(), [data.type, number, number, number])
+        fetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        builder.call(fetch, [data, number(0), number(3), number(1)])  # To read, keep, as data.
+
+    return void(array), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
+raw: Any = intrinsic(_raw)
+likely: Any = intrinsic(_likely)
+
+
 def _marked(function: Any) -> Any:
     function.is_compiled_code = True  # The cache follows such functions from the kernels' source.
     return function
@@ -85,4 +131,21 @@ class _CompileNotice(event.Listener):
         pass
 
 
+class _NoCollecting(event.Listener):
+    """Pauses the garbage collector, which would take an eighth of the time and find little."""
+
+    paused_for: Any = None
+
+    def on_start(self, started: event.Event) -> None:
+        if gc.isenabled() and hasattr(started.data["dispatcher"].py_func, "is_compiled_code"):
+            self.paused_for = started.data
+            gc.disable()
+
+    def on_end(self, ended: event.Event) -> None:
+        if ended.data is self.paused_for:
+            self.paused_for = None
+            gc.enable()
+
+
 event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _NoCollecting())

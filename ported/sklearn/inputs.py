@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, time, timedelta
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,6 @@ from ported.model.model import Model
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 _NOT_NUMBERS = (str, date, time, timedelta, np.datetime64, np.timedelta64)
-_MOST_DENSE_CELLS = 1 << 31
 
 
 @contextmanager
@@ -42,7 +42,6 @@ def training_rows(
     values = _numbers(X) if frame is None else frame
     with refusing():
         validate_data(estimator, X if hasattr(X, "columns") else values, skip_check_array=True)
-    names = getattr(estimator, "feature_names_in_", [f"x{i}" for i in range(values.shape[1])])
     classes, codes = class_codes(y, values.shape[0])
     name = getattr(y, "name", None)
     target = Target(codes, tuple(classes.tolist()), name if isinstance(name, str) else None)
@@ -50,12 +49,23 @@ def training_rows(
         target = target.with_classes(plain(y.dtype.categories))
         target = replace(target, order="ordinal" if y.dtype.ordered else "declared")
     fields = {"weights": weights, "by_position": not hasattr(estimator, "feature_names_in_")}
+    if fields["by_position"]:
+        columns = _numbered_columns(values.shape[1])
+    else:
+        columns = tuple(map(Column, estimator.feature_names_in_))
     if frame is None:
-        return Training(values, tuple(map(Column, names)), target, **fields), classes
+        return Training(values, columns, target, **fields), classes
+    names = [column.name for column in columns]
     return learner.training(frame.set_axis(names, axis=1), target, **fields), classes
 
 
-def prediction_matrix(estimator: Any, X: Any, model: Model) -> Array:
+@lru_cache(maxsize=2)
+def _numbered_columns(width: int) -> tuple[Column, ...]:
+    """Making these takes longer than growing a tree on a wide table does."""
+    return tuple(Column(f"x{i}") for i in range(width))
+
+
+def prediction_matrix(estimator: Any, X: Any, model: Model) -> Any:
     """Return X as the model's tree reads it, after checking its columns against training."""
     X = _unwrapped(X)
     frame = _frame_of(X, force=not all(column.is_number for column in model.columns))
@@ -139,12 +149,13 @@ def _frame_of(X: Any, force: bool = False) -> Any:
     return pd.DataFrame(X.astype(str) if X.dtype.kind == "S" else X).infer_objects()
 
 
-def _numbers(X: Any) -> Array:
+def _numbers(X: Any) -> Any:
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in _FLOATS:
         return X
-    if hasattr(X, "toarray"):
-        if np.prod(X.shape, dtype=float) > _MOST_DENSE_CELLS:
-            raise InputError(f"sparse X is made dense, which allows {_MOST_DENSE_CELLS:,} cells")
-        X = X.toarray()
     with refusing():
-        return check_array(X, dtype=list(_FLOATS), ensure_all_finite=False, input_name="X")
+        X = check_array(X, "csr", dtype=list(_FLOATS), ensure_all_finite=False, input_name="X")
+    if isinstance(X, np.ndarray):
+        return X
+    from ported.model.matrices import SparseMatrix
+
+    return SparseMatrix(X)

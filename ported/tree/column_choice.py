@@ -82,6 +82,3 @@ def _uniform(seed: Any, step: int) -> float:
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return np.int64(bits >> np.uint64(12)) * 2.0**-52
-
-
-ColumnChoice, random_columns, all_columns = Draw, Draw, None

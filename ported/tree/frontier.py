@@ -110,16 +110,15 @@ class Frontier:
         """Return the values at these places of the sorted columns."""
         return self.sample.X[row_of(self.entries[columns, places]), columns].astype(np.float64)
 
-    def partition(self, nodes: Array, sides: Array, most_right: int) -> None:
-        """In these nodes, put the rows of side 0 before those of side 1, in every line.
+    def partition(self, parents: Array, children: Array, sides: Array) -> None:
+        """Put the rows of side 0 before those of side 1 in every line, where a child needs that.
 
-        No node has more than `most_right` rows on side 1.
+        Parent i's children are numbered 2i and 2i + 1.
         """
         bits = np.packbits(sides, bitorder="little")  # Bytes would not stay in the cache.
-        given, lines = (self.entries, nodes, self.starts, self.stops, bits), len(self.entries)
+        given = (self.entries, parents[children >> 1], self.starts, self.stops, bits)
+        lines, row_count = self.entries.shape
         self.workers.map(
-            lambda part: partition(
-                *given, part.start, part.stop, np.empty(most_right + 1, np.int64)
-            ),
+            lambda part: partition(*given, part.start, part.stop, np.empty(row_count, np.int64)),
             self.thread_parts(lines, lines // 2 + 1),
         )

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from ported._base.checks import Array
+from ported._base.compiled import bare_kernel
 from ported._base.threads import Workers
 from ported.model.arrays import LEAF, NO_RULE, Rules, Tree
 from ported.tree.dividing import divide
 from ported.tree.frontier import Frontier
 from ported.tree.hooks import Hooks, Proposals
-from ported.tree.layouts.dense import Presorted
 from ported.tree.sample import Sample
 from ported.tree.splits import Splits, Splitter
 
@@ -23,7 +23,18 @@ HandDown = Callable[[Proposals], Array]
 
 def is_mixed(masses: Array) -> Array:
     """Tell which nodes hold more than one class."""
-    return (masses > 0) @ np.ones(masses.shape[1]) > 1
+    mixed = np.empty(len(masses), bool)
+    _mark_mixed(masses, mixed)
+    return mixed
+
+
+@bare_kernel
+def _mark_mixed(masses: Array, mixed: Array) -> None:
+    for node in range(len(masses)):
+        present = 0
+        for j in range(masses.shape[1]):
+            present += masses[node, j] > 0
+        mixed[node] = present > 1
 
 
 def grow(
@@ -37,7 +48,7 @@ def grow(
 ) -> Tree:
     """Return the unpruned tree. A split that leaves a side empty makes its node a leaf."""
     with Workers(threads) as workers:
-        root = Frontier.root(sample, workers, root_notes, getattr(splitter, "layout", Presorted))
+        root = Frontier.root(sample, workers, root_notes, splitter.layout)
         record = _split_all(root, splitter, may_split, hooks, hand_down)
         del root  # The sorted columns are as large as the data.
     return record.tree()
@@ -59,10 +70,8 @@ def _split_all(
         children, parents = _make_children(nodes, splits, hooks, hand_down, sides, record)
         wanted = may_split(children).nonzero()[0]
         if len(wanted):
-            needed = np.zeros(len(parents), bool)
-            needed[wanted >> 1] = True
-            nodes.partition(parents[needed], sides, children.count[1::2].max())
-            children.layout = nodes.layout.divided(nodes.ids[parents], children, sides)
+            nodes.partition(parents, wanted, sides)
+            children.layout = nodes.layout.divided(nodes.ids[parents], children, wanted, sides)
             batches = wanted[::-1, None] if hooks.chooses else [wanted]
             waiting += [children.take(batch) for batch in batches]
         if hooks.watches and waiting:

@@ -20,7 +20,7 @@ from ported.tree.frontier import Frontier
 from ported.tree.levels import LinedUp, run_masses
 from ported.tree.quick.screen import Objective, Screen
 from ported.tree.quick.shannon import Shannon
-from ported.tree.quick.sides import QuickScore, Scratch, tabulate
+from ported.tree.quick.sides import QuickScore, Scratch, Table, tabulate
 from ported.tree.side_sums import SideSums, cut_arguments
 from ported.tree.stretches import Stretches
 
@@ -68,7 +68,7 @@ class SetSearch:
             return np.arange(len(rows))
 
         screen = self.screen
-        quick: tuple[QuickScore, Array, float] = Shannon(), tabulate(0, ()), np.inf
+        quick: tuple[QuickScore, Table, float] = Shannon(), tabulate(0, ()), np.inf
         if screen and screen.form != ShannonForm(ratio=True) and screen.can_bound(self.objective):
             quick = screen.quick, screen.table, screen.slack
         cells, class_count = nodes.entries.ravel(), nodes.sample.class_count
@@ -112,7 +112,7 @@ def _contenders(
     totals: Array,
     limits: _Limits,
     quick: QuickScore,
-    table: Array,
+    table: Table,
     slack: float,
     scratch: Scratch,
     scores: Array,
@@ -125,11 +125,14 @@ def _contenders(
     listed = 0
     for group in groups:
         first, node = levels.bounds[group], levels.node[group]
-        count, sides = levels.bounds[group + 1] - first, scratch.sides_of(totals[node], table)
+        count, sides = (
+            levels.bounds[group + 1] - first,
+            scratch.sides_of(totals[node], table, slack),
+        )
         every, row_count = (1 << count) - 1, 0
         for level in range(first, first + count):
             row_count += levels.stops[level] - levels.starts[level]
-        for j in range(len(sides.left)):
+        for j in range(sides.present):
             sides.left[j] = 0
         floor, chosen, size, left_mass = -np.inf, 0, 0, 0
         for step in range(1 << (count - 1)):  # In Gray's order, one level moves at each step.
@@ -139,7 +142,7 @@ def _contenders(
             chosen, level = chosen ^ 1 << bit, first + bit
             sign = 2 * (chosen >> bit & 1) - 1
             size += sign * (levels.stops[level] - levels.starts[level])
-            for j in range(len(sides.left)):
+            for j in range(sides.present):
                 moved = sign * np.int64(levels.masses[level, np.uint64(sides.classes[j])])
                 sides.left[j], left_mass = sides.left[j] + moved, left_mass + moved
             scores[chosen] = np.nan
@@ -147,7 +150,7 @@ def _contenders(
             if has_rows and min(left_mass, sides.mass - left_mass) >= limits.mass[node]:
                 scores[chosen] = score = quick.rate(quick.restart(sides), sides, left_mass)
                 floor = max(floor, score)
-        floor -= 2 * sides.margin(slack)
+        floor -= 2 * sides.margin
         for prefixes in (True, False):
             for left in range(1, every, 2):
                 if scores[left] >= floor and ((left & (left + 1)) == 0) == prefixes:

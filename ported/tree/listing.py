@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel
+from ported._base.compiled import bare_kernel, likely, raw
 from ported._base.threads import Workers, batches
 from ported.tree.cuts import Cuts, Scored
 from ported.tree.presort import class_of, is_zeros, rank_of
@@ -67,12 +67,12 @@ def _list_cuts(
     stretches: Stretches, spans: Spans, first: int, last: int, stretch: Array, size: Array
 ) -> int:
     """Each cut is written, and then overwritten by the next unless it proves to be wanted."""
-    cells, count = stretches.cells, np.uint64(0)
+    cells, count = raw(stretches.cells), np.uint64(0)
     for span in range(first, last):
         own, step = spans.stretch[span], spans.step[span]
         start, previous, before, last_mixed, due = stretches.start[own], -1, -1, 0, 0
         for place in range(spans.low[span] + 1, spans.high[span]):
-            entry, last_entry = cells[np.uint64(place)], cells[np.uint64(place - 1)]
+            entry, last_entry = cells[place], cells[place - 1]
             if rank_of(entry ^ last_entry):
                 is_wanted = (previous >= due) & (last_mixed > before)
                 count += np.uint64(is_wanted)
@@ -87,23 +87,24 @@ def _list_cuts(
 @bare_kernel
 def _side_masses(stretches: Stretches, cuts: Cuts, first: int, left: Array, sides: Array) -> None:
     """Fill `sides` from cut `first` on. `left` has the masses of the cut before."""
-    for cut in range(np.uint64(first), np.uint64(first + sides.shape[2])):
-        stretch, node = np.uint64(cuts.stretch[cut]), np.uint64(cuts.node[cut])
-        start, before, done = stretches.start[stretch], np.int64(cut) - 1, 0
-        if before >= 0 and cuts.stretch[before] == cuts.stretch[cut]:
-            done = cuts.size[before]
+    entries, count = stretches.reader(), sides.shape[2]
+    cells, owners, sizes, class_count = entries.cells, raw(cuts.stretch), raw(cuts.size), len(left)
+    for cut in range(first, first + count):
+        stretch, node = owners[cut], cuts.node[cut]
+        start, done, totals = stretches.start[stretch], 0, raw(stretches.totals[node])
+        if cut and owners[cut - 1] == stretch:
+            done = sizes[cut - 1]
         else:
-            for j in range(len(left)):
+            for j in range(class_count):
                 left[j] = 0
-        for i in range(np.uint64(start + done), np.uint64(start + cuts.size[cut])):
-            if not is_zeros(stretches.cells[i]):
-                left[class_of(stretches.cells[i])] += stretches.mass_at(i)
+        for i in range(start + done, start + sizes[cut]):
+            if likely(not is_zeros(cells[i])):
+                left[class_of(cells[i])] += entries.mass_at(i)
                 continue
-            for j in range(len(left)):
-                left[j] = stretches.totals[node, j]
-            for other in range(i + np.uint64(1), np.uint64(stretches.stop[stretch])):
-                left[class_of(stretches.cells[other])] -= stretches.mass_at(other)
-        unit, place = stretches.units[node], cut - np.uint64(first)
-        for j in range(len(left)):
-            sides[0, j, place] = left[j] * unit
-            sides[1, j, place] = (stretches.totals[node, j] - left[j]) * unit
+            for j in range(class_count):
+                left[j] = totals[j]
+            for other in range(i + 1, stretches.stop[stretch]):
+                left[class_of(cells[other])] -= entries.mass_at(other)
+        unit, place = stretches.units[node], np.uint64(cut - first)
+        for j in range(class_count):
+            sides[0, j, place], sides[1, j, place] = left[j] * unit, (totals[j] - left[j]) * unit

@@ -203,10 +203,16 @@ def partition(
     last: int,
     spare: Array,
 ) -> None:
-    """Within each node and line, move the entries of rows whose bit is 0 before the others."""
+    """Within each node and line, move the entries of rows whose bit is 0 before the others.
+
+    A node may be listed twice running.
+    """
     for line in range(first, last):
-        cells = entries[line]
+        cells, done = entries[line], -1
         for node in nodes:
+            if node == done:
+                continue
+            done = node
             left, right = np.uint64(starts[node]), np.uint64(0)
             for i in range(np.uint64(starts[node]), np.uint64(stops[node])):
                 entry = cells[i]
@@ -236,10 +242,10 @@ def gather_runs(
 
 
 @kernel
-def missing_starts(cells: Array, starts: Array, stops: Array) -> Array:
-    """Return where the missing values begin in each sorted stretch."""
-    found = stops.copy()
-    for stretch in range(len(starts)):
-        while found[stretch] > starts[stretch] and is_missing(cells[found[stretch] - 1]):
-            found[stretch] -= 1
+def past_missing(cells: Array, places: Array, step: int) -> Array:
+    """Step from each place to the nearest known value, which its stretch must have."""
+    found = places.copy()
+    for i in range(len(found)):
+        while is_missing(cells[found[i]]):
+            found[i] += step
     return found

@@ -5,6 +5,7 @@ threshold, then sending missing values right.
 """
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -72,7 +73,7 @@ class ScoreSplitter:
     def layout(self, sample: Sample, workers: Workers) -> Layout:
         if len(sample.categorical) or self._side_sums.columns:  # These read the lines themselves.
             return Presorted(sample, workers)
-        return quickest_layout(sample, workers, self._draw)
+        return quickest_layout(sample, workers, self._draw, self._search.row_weights.is_whole)
 
     def best(self, nodes: Frontier) -> Splits:
         return self._splits(nodes, per_column=False)
@@ -88,24 +89,25 @@ class ScoreSplitter:
             line_up_levels(
                 nodes, stretches, nodes.sample.is_categorical, principal_keys, best_first
             )
-        found = self._best_cuts(nodes, stretches, per_column)
+        found = self._best_cuts(nodes, stretches, self._objective, per_column)
         rules = with_level_sets(numeric_rules(nodes, stretches, found.cuts), nodes, found.cuts)
         if (gappy := with_gaps(nodes, stretches)) is not None:
             with missing_first(gappy):
-                others = self._best_cuts(nodes, gappy, per_column)
+                objective = replace(self._objective, missing_are_first=True)
+                others = self._best_cuts(nodes, gappy, objective, per_column)
                 rules = Rules.join([rules, numeric_rules(nodes, gappy, others.cuts)])
             cuts, scores = found = Scored.join([found, others])
             order = np.lexsort((rules.threshold, cuts.column, cuts.node))
-            # Missing values alone on the left is a split that the first search had, mirrored.
-            order = order[~np.isnan(rules.threshold[order])]
             best = order[cuts.take(order).first_best(_blunted(scores[order]), per_column)]
             found, rules = found.take(best), rules.take(best)
         return Splits.without_notes(found.cuts.node, rules, found.scores)
 
-    def _best_cuts(self, nodes: Frontier, stretches: Stretches, per_column: bool) -> Scored:
+    def _best_cuts(
+        self, nodes: Frontier, stretches: Stretches, objective: Objective, per_column: bool
+    ) -> Scored:
         def search(among: Stretches, screened: bool) -> Scored:
             judge = partial(self._judge, nodes)
-            return self._search.run(nodes, among, self._objective, judge, per_column, screened)
+            return self._search.run(nodes, among, objective, judge, per_column, screened)
 
         if self._constraint is not None:  # The screen could keep only cuts that it rules out.
             is_free, parts = self._constraint.signs[stretches.column] == 0, []
@@ -115,7 +117,7 @@ class ScoreSplitter:
             found = Scored.join(parts)
             found = found.take(found.cuts.stretch.argsort(kind="stable"))
         elif self._decider is not None:
-            return self._decider.winners(nodes, stretches, self._objective, per_column)
+            return self._decider.contenders(nodes, stretches, objective, per_column, decide=True)
         else:
             found = search(stretches, screened=True)
         best = found.cuts.first_best(found.scores, per_column)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, method, subroutine
+from ported._base.compiled import bare_kernel, method, raw
 from ported._base.threads import CELLS_WORTH_A_THREAD
 from ported.tree.cuts import Cuts
 from ported.tree.presort import is_zeros, row_of
@@ -15,6 +15,22 @@ from ported.tree.weighing import NO_WEIGHTS
 
 if TYPE_CHECKING:
     from ported.tree.frontier import Frontier
+
+
+class Entries(NamedTuple):
+    """What a kernel's inner loop needs of `Stretches`."""
+
+    cells: Any
+    weights: Any
+    is_weighted: bool
+    is_tallied: bool
+
+    @method
+    def mass_at(self, place: int) -> Any:
+        """Return the mass of an entry other than the zeros'."""
+        if not self.is_weighted:
+            return row_of(self.cells[place]) if self.is_tallied else 1
+        return self.weights[place if self.is_tallied else row_of(self.cells[place])]
 
 
 class Stretches(NamedTuple):
@@ -44,26 +60,14 @@ class Stretches(NamedTuple):
 
     def part_count(self, nodes: Frontier, effort: int) -> int:
         """Return how many threads' worth of work these are. An `effort` of 1 is a look-up."""
-        cells = len(self.cells)
-        if cells * effort >= 2 * CELLS_WORTH_A_THREAD:
-            cells = int(self.stop.sum() - self.start.sum())
+        if nodes.workers.count == 1 or len(self.cells) * effort < 2 * CELLS_WORTH_A_THREAD:
+            return 1
+        cells = int(self.stop.sum() - self.start.sum())
         return len(nodes.workers.parts(len(self.node) // len(nodes), cells * effort))
 
     @method
-    def node_end(self, first: int) -> int:
-        """Return the first stretch of the next node."""
-        last = first + 1
-        while last < len(self.node) and self.node[np.uint64(last)] == self.node[first]:
-            last += 1
-        return last
-
-    @method
-    def mass_at(self, place: Any) -> Any:
-        """Return the mass of an entry other than the zeros'."""
-        row = row_of(self.cells[place])
-        if len(self.weights):
-            return self.weights[np.uint64(np.int64(place) if self.is_tallied else row)]
-        return row if self.is_tallied else 1
+    def reader(self) -> Entries:
+        return Entries(raw(self.cells), raw(self.weights), len(self.weights) > 0, self.is_tallied)
 
 
 class Windows(NamedTuple):
@@ -96,6 +100,7 @@ def _narrowed(stretches: Stretches, windows: Windows, masses: Array, least: Arra
 
 @bare_kernel
 def _narrow(stretches: Stretches, masses: Array, least: Array, windows: Windows) -> None:
+    entries = stretches.reader()
     for stretch in range(len(stretches.node)):
         node, start, stop = (
             stretches.node[stretch],
@@ -109,20 +114,11 @@ def _narrow(stretches: Stretches, masses: Array, least: Array, windows: Windows)
                 if stretches.is_sparse and is_zeros(stretches.cells[place]):
                     passed = masses[node]
                     for other in range(place + step, beyond, step):
-                        passed -= stretches.mass_at(np.uint64(other))
+                        passed -= entries.mass_at(other)
                 else:
-                    passed += stretches.mass_at(np.uint64(place))
+                    passed += entries.mass_at(place)
                 place += step
             if step > 0:
                 windows.low[stretch] = max(windows.low[stretch], place - 1)
             else:
                 windows.high[stretch] = min(windows.high[stretch], place + 2)
-
-
-@subroutine
-def part_of(first: int, last: int, part: int, part_count: int) -> tuple[Any, Any]:
-    """Return the ends of one thread's part of a node's stretches."""
-    span = last - first
-    return np.uint64(first + span * part // part_count), np.uint64(
-        first + span * (part + 1) // part_count
-    )

@@ -11,7 +11,7 @@ from ported._base.compiled import bare_kernel, subroutine
 from ported.model.arrays import LEFT, RIGHT, STOP, Rules
 from ported.tree.cuts import Cuts
 from ported.tree.frontier import Frontier
-from ported.tree.presort import gather_runs, is_missing, is_zeros, missing_starts, rank_of, row_of
+from ported.tree.presort import gather_runs, is_missing, is_zeros, past_missing, rank_of, row_of
 from ported.tree.stretches import Stretches
 
 
@@ -24,10 +24,11 @@ def numeric_rules(nodes: Frontier, stretches: Stretches, cuts: Cuts) -> Rules:
 
 
 def with_gaps(nodes: Frontier, stretches: Stretches) -> Stretches | None:
-    """Return the stretches of numbers that have missing values, if there are any."""
+    """Return the stretches of numbers that have both known and missing values, if there are any."""
     if not nodes.layout.may_have_gaps:
         return None
     has_gaps = is_missing(stretches.cells[stretches.stop - 1])
+    has_gaps &= ~is_missing(stretches.cells[stretches.start])
     index = (has_gaps & ~nodes.sample.is_categorical[stretches.column]).nonzero()[0]
     return stretches.take(index) if len(index) else None
 
@@ -36,7 +37,7 @@ def with_gaps(nodes: Frontier, stretches: Stretches) -> Stretches | None:
 def missing_first(stretches: Stretches) -> Iterator[None]:
     """Move the missing values to the start of these stretches for a while."""
     starts, stops = stretches.start, stretches.stop
-    middles = missing_starts(stretches.cells, starts, stops)
+    middles = past_missing(stretches.cells, stops - 1, -1) + 1
     spare = np.empty((stops - starts).max(), np.int64)
 
     def rotate(firsts: Array) -> None:

@@ -126,3 +126,14 @@ def test_a_chain_of_5000_levels(learner, tmp_path, capsys):
     ported.save(fitted, tmp_path / "chain.json")
     for copy in (pickle.loads(pickle.dumps(fitted)), ported.load(tmp_path / "chain.json")):
         assert (np.asarray(predict(copy)) != y).sum() <= 1  # R leaves the last two rows together.
+
+
+def rise(left, right):
+    change = right[:, 1] / right.sum(axis=1) - left[:, 1] / left.sum(axis=1)
+    return np.where(change > 0, change, -np.inf)
+
+
+@pytest.mark.parametrize("given", [{"monotonic_cst": [1]}, {"criterion": rise}])
+def test_missing_values_go_left_where_only_that_is_allowed(given):
+    X, y = np.repeat([np.nan, 1, 2], 4)[:, None], [0] * 5 + [1] * 7
+    assert TreeClassifier(max_depth=1, **given).fit(X, y).apply(X).tolist() == [1] * 8 + [2] * 4

@@ -6,15 +6,18 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from ported import InputError
 from ported._base import threads
 from ported.criteria.shapes import Impurity, as_criterion
 from ported.model.matrices import SparseMatrix
 from ported.model.routing import find_leaves
+from ported.sklearn import TreeClassifier
 from ported.tree import concave, presort
 from ported.tree.column_choice import Draw, columns_of
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
 from ported.tree.hooks import Hooks
+from ported.tree.layouts import tallied
 from ported.tree.layouts.choosing import quickest_layout
 from ported.tree.layouts.dense import Presorted, Unsorted
 from ported.tree.layouts.sparse import Sparse
@@ -81,7 +84,10 @@ def test_the_layout_changes_nothing(layout, score, seed, monkeypatch):
     monkeypatch.setattr(threads, "CELLS_WORTH_A_THREAD", 200)
     monkeypatch.setattr(presort, "_CELLS_PER_SORT", 500)
     monkeypatch.setattr(concave, "_ENTRIES_WORTH_SAMPLING", 0)
+    monkeypatch.setattr(tallied, "_ROWS_PER_ENTRY", 0.01)
     chance, X, y, class_count, weights = table(seed)
+    if layout == "tallied" and weights is not None:
+        weights = np.ceil(weights)
     limits = chance.choice([1, 1, 4]), chance.choice([None, None, 2, 5]), chance.choice([0, 0, 6.5])
     hooks = LastOffer() if seed % 5 == 4 else None
     kept = SparseMatrix(sparse.csc_array(X)) if layout == "sparse" else X
@@ -96,7 +102,7 @@ def test_each_kind_of_table_gets_its_layout():
     X, y = np.random.default_rng(0).normal(size=(2000, 100)), np.arange(2000) % 2
 
     def layout(X, draw=None):
-        return type(quickest_layout(Sample(X, y, 2), threads.Workers(1), draw))
+        return type(quickest_layout(Sample(X, y, 2), threads.Workers(1), draw, True))
 
     assert layout(X) is layout(X, Draw(50, None)) is Presorted
     assert layout(np.column_stack([X.round(), X[:, 0]])) is Presorted
@@ -133,3 +139,21 @@ def test_every_set_of_varying_columns_is_as_likely_to_be_drawn():
     pairs, counts = np.unique(columns.reshape(-1, 2), axis=0, return_counts=True)
     assert pairs.tolist() == [[0, 2], [0, 4], [0, 5], [2, 4], [2, 5], [4, 5]]
     assert np.abs(counts - 1000).max() < 4 * np.sqrt(1000 * 5 / 6)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csc_array, sparse.coo_array])
+@pytest.mark.parametrize("criterion", ["gini", "fsgt_fisher"])
+def test_the_estimator_takes_sparse_counts(kind, criterion):
+    chance = np.random.default_rng(0)
+    X, y, weights = chance.poisson(0.2, (200, 30)), *chance.integers(0, 3, (2, 200))
+    ours, expected = (TreeClassifier(criterion).fit(each, y, weights) for each in (kind(X), X))
+    assert fields(ours.model_.tree) == fields(expected.model_.tree)
+    assert ours.predict_proba(kind(X)).tolist() == expected.predict_proba(X).tolist()
+
+
+def test_the_estimator_never_makes_sparse_input_dense():
+    X = sparse.eye_array(100_000, format="csr")  # 80 GB, if it were dense.
+    y = np.arange(100_000) == 77
+    assert TreeClassifier().fit(X, y).predict(X).nonzero()[0].tolist() == [77]
+    with pytest.raises(InputError, match="sparse X is made dense"):
+        TreeClassifier("fsgt_fisher").fit(X, y)

@@ -35,6 +35,6 @@ class Layout(ABC):
     def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
         """Return the nodes' stretches of all columns, or of those drawn; constant ones or not."""
 
-    def divided(self, parents: Array, children: Frontier, sides: Array) -> Layout:
-        """Return the layout for the children, a pair for each id in `parents`."""
+    def divided(self, parents: Array, children: Frontier, wanted: Array, sides: Array) -> Layout:
+        """Return the layout for the `wanted` children, of which each id in `parents` has a pair."""
         return self

@@ -10,13 +10,17 @@ from ported.tree.layouts.tallied import Tallied, coded
 from ported.tree.sample import Sample
 
 _FEWEST_ROWS_TO_TALLY = 1024
-_PARTITIONS_PER_SORT = 9  # Sorting a stretch costs as much as partitioning so many.
+# Sorting one stretch costs as much as partitioning, or tallying, so many.
+_PARTITIONS_PER_SORT, _TALLIES_PER_SORT = 9, 25
 
 
-def quickest_layout(sample: Sample, workers: Workers, draw: Draw | None) -> Layout:
+def quickest_layout(
+    sample: Sample, workers: Workers, draw: Draw | None, has_whole_weights: bool
+) -> Layout:
     if isinstance(sample.X, SparseMatrix):
         return Sparse(sample, workers)
-    if len(sample.X) >= _FEWEST_ROWS_TO_TALLY and (table := coded(sample)):
+    undrawn = 1 if draw is None else sample.X.shape[1] / draw.wanted
+    may_tally = len(sample.X) >= _FEWEST_ROWS_TO_TALLY and undrawn <= _TALLIES_PER_SORT
+    if may_tally and has_whole_weights and (table := coded(sample)):
         return Tallied(sample, workers, table)
-    draws_few = draw is not None and draw.wanted * _PARTITIONS_PER_SORT < sample.X.shape[1]
-    return (Unsorted if draws_few else Presorted)(sample, workers)
+    return (Unsorted if undrawn > _PARTITIONS_PER_SORT else Presorted)(sample, workers)

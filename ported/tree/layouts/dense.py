@@ -35,8 +35,24 @@ class Presorted(Layout):
         self.may_have_gaps = bool(is_missing(lines[:, -1]).any())
 
     def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
-        node, column = columns_of(nodes, draw)
-        return Stretches(node, column, *nodes.extents(node, column), self.entries.ravel(), *weighed)
+        if draw is not None:
+            node, column = columns_of(nodes, draw)
+            places = node, column, *nodes.extents(node, column)
+        else:  # The same, with less overhead for a small table.
+            lines = np.empty((4, len(nodes.starts) * (len(self.entries) - 1)), np.int64)
+            _every_stretch(nodes.starts, nodes.stops, self.entries, lines)
+            places = lines[0], lines[1], lines[2], lines[3]
+        return Stretches(*places, self.entries.ravel(), *weighed)
+
+
+@bare_kernel
+def _every_stretch(starts: Array, stops: Array, entries: Array, lines: Array) -> None:
+    width, row_count = len(entries) - 1, entries.shape[1]
+    for node in range(len(starts)):
+        for column in range(width):
+            i, offset = np.uint64(node * width + column), column * row_count
+            lines[0, i], lines[1, i] = node, column
+            lines[2, i], lines[3, i] = offset + starts[node], offset + stops[node]
 
 
 class Unsorted(Layout):

@@ -1,37 +1,36 @@
-"""The layout for columns with few distinct values, which are counted rather than sorted."""
+"""The layout for columns with few distinct values, which are counted rather than sorted.
+
+A stretch has an entry for each value and class. Only the smaller child's rows are counted; the
+larger one has what is left of its parent's entries.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, method
+from ported._base.compiled import bare_kernel, likely, method, prefetch, raw, subroutine
 from ported._base.threads import Workers
 from ported.model.matrices import cells_of
-from ported.tree.column_choice import Draw, columns_of
-from ported.tree.layouts.base import Layout
-from ported.tree.presort import MISSING_RANK, class_of, entry_of, row_of
+from ported.tree.layouts.listed import Family, Listed, Lists
+from ported.tree.presort import class_of, entry_of, list_rows, rank_of, row_of
 from ported.tree.sample import Sample
-from ported.tree.stretches import Stretches, part_of
-from ported.tree.weighing import NodeWeights
+from ported.tree.weighing import NO_WEIGHTS
 
-if TYPE_CHECKING:
-    from ported.tree.frontier import Frontier
-
-_MOST_VALUES = 128
-_MOST_TALLIES = 128  # Per column, on average: every node, however small, reads them all.
-_HASH_BITS = 8
+_MOST_VALUES = 255
+_ROWS_PER_ENTRY = 16  # With fewer at the root, counting soon saves nothing.
+_HASH_BITS = 9
+_ROWS_AHEAD = 12
 
 
 class Coded(NamedTuple):
-    """A table as a byte per cell. A column's values are numbered as they first appear."""
+    """A table as a byte per cell. Code 0 is NaN; other values are numbered as they first appear."""
 
     codes: Array
     distinct: Array
     """Columns by codes; NaN beyond a column's last."""
-    value_count: Array
 
     @method
     def at(self, row: Any, column: Any) -> Any:
@@ -39,112 +38,137 @@ class Coded(NamedTuple):
 
 
 def coded(sample: Sample) -> Coded | None:
-    """Return the table in bytes, or None if it has too many values to be tallied."""
-    (row_count, width), most = sample.X.shape, _MOST_TALLIES // sample.class_count
-    codes, distinct = np.empty((row_count, width), np.uint8), np.empty((width, _MOST_VALUES))
-    table = Coded(codes, distinct, np.zeros(width, np.int64))
-    buckets = np.zeros((width, 1 << _HASH_BITS), np.uint8)
-    if not _encode(sample.cells, table, buckets, most * width):
+    """Return the table in bytes, or None if it has too many values for its size."""
+    row_count, width = sample.X.shape
+    table = Coded(np.empty((row_count, width), np.uint8), np.empty((width, _MOST_VALUES + 1)))
+    buckets = _Buckets(
+        np.empty((width, 1 << _HASH_BITS), np.uint64), np.zeros((width, 1 << _HASH_BITS), np.int16)
+    )
+    counts, most = np.zeros(width, np.int64), row_count / (_ROWS_PER_ENTRY * sample.class_count)
+    if not _encode(sample.cells, table, buckets, counts, int(min(most, _MOST_VALUES))):
         return None
-    distinct = distinct[:, : table.value_count.max()]
-    is_used = np.arange(distinct.shape[1]) < table.value_count[:, None]
-    return table._replace(distinct=np.where(is_used, distinct, np.nan))
+    codes = np.arange(counts.max() + 1)
+    is_used = (codes > 0) & (codes <= counts[:, None])
+    return Coded(table.codes, np.where(is_used, table.distinct[:, : len(codes)], np.nan))
+
+
+class _Buckets(NamedTuple):
+    """A hash table for each column."""
+
+    bits: Array
+    code: Array
+    """Plus 1, so that 0 marks an empty bucket."""
 
 
 @bare_kernel
-def _encode(X: Any, table: Coded, buckets: Array, values_left: int) -> bool:
-    """`buckets` is a hash table per column, of codes plus 1."""
-    codes, distinct = table.codes, table.distinct
-    for block in range(0, len(codes), 256):  # In blocks, so that either order stays in cache.
+def _encode(X: Any, table: Coded, buckets: _Buckets, counts: Array, most: int) -> bool:
+    codes, step = table.codes, 16 if X.column_step == 1 else 512  # Either way, X stays in cache.
+    for block in range(0, len(codes), step):
         for column in range(codes.shape[1]):
-            for row in range(np.uint64(block), np.uint64(min(block + 256, len(codes)))):
-                value = np.float64(X.at(row, column) + 0.0)  # Adding 0 turns -0 into 0.
-                bits = np.float64(value if value == value else np.nan).view(np.uint64)
-                bucket = (bits ^ bits >> np.uint64(37)) * np.uint64(0x9E3779B97F4A7C15)
-                bucket >>= np.uint64(64 - _HASH_BITS)
-                while True:
-                    code = np.uint8(buckets[column, bucket] - 1)
-                    if code >= _MOST_VALUES:
-                        code, values_left = np.uint8(table.value_count[column]), values_left - 1
-                        if code == _MOST_VALUES or values_left < 0:
-                            return False
-                        distinct[column, code] = value if value == value else np.nan
-                        buckets[column, bucket] = table.value_count[column] = code + 1
-                    if np.float64(distinct[column, code]).view(np.uint64) == bits:
-                        break
-                    bucket = (bucket + np.uint64(1)) & np.uint64((1 << _HASH_BITS) - 1)
-                codes[row, column] = code
+            known, code_of = raw(buckets.bits[column]), raw(buckets.code[column])
+            for row in range(block, min(block + step, len(codes))):
+                value = np.float64(X.at(row, column) + 0.0)  # -0 + 0 is 0.
+                bits = value.view(np.uint64)
+                mixed = (bits ^ bits >> np.uint64(37)) * np.uint64(0x9E3779B97F4A7C15)
+                bucket = np.int64(mixed >> np.uint64(64 - _HASH_BITS))
+                while not likely(known[bucket] == bits and code_of[bucket] > 0):
+                    if code_of[bucket]:
+                        bucket = (bucket + 1) & ((1 << _HASH_BITS) - 1)
+                        continue
+                    counts[column] += 1
+                    if counts[column] > most:
+                        return False
+                    table.distinct[column, counts[column]], known[bucket] = value, bits
+                    code_of[bucket] = 1 + counts[column] * (value == value)
+                codes[np.uint64(row), column] = code_of[bucket] - 1
     return True
 
 
-class Tallied(Layout):
-    """Makes each stretch afresh, with an entry for each value and class that the node has."""
+class _Tallies(NamedTuple):
+    """Classes by columns by codes. They are all 0 between uses."""
+
+    counts: Array
+    masses: Array
+    codes: Array
+    weights: Array
+
+
+class Tallied(Listed):
+    """An entry's rank is its code less 1. Weights must be whole, to mean the same in each node."""
+
+    _is_tallied = True
 
     def __init__(self, sample: Sample, workers: Workers, table: Coded) -> None:
         super().__init__(sample, workers)
-        self._order = np.argsort(table.distinct, axis=1, kind="stable")
-        by_rank = np.take_along_axis(table.distinct, self._order, axis=1)
-        self._ranks = np.where(np.isnan(by_rank), MISSING_RANK, np.arange(by_rank.shape[1]))
-        self.cells, self.values = table, cells_of(by_rank.T)
-        self.may_have_gaps = bool(((self._ranks >= 0).sum(axis=1) < table.value_count).any())
+        self.cells, self.values = table, cells_of(table.distinct[:, 1:].T)
+        weights = NO_WEIGHTS if sample.weights is None else sample.weights.astype(np.int64)
+        counts, masses = np.zeros((2, sample.class_count, *table.distinct.shape), np.int64)
+        self._tallies = _Tallies(counts, masses, table.codes, weights)
 
-    def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
-        node, column = columns_of(nodes, draw)
-        width, class_count = len(self._order), nodes.sample.class_count
-        room = np.minimum(nodes.count, self._order.shape[1] * class_count) + 1
-        stops = room[node].cumsum()
-        cells = np.empty(stops[-1] if len(stops) else 0, np.int64)
-        masses = np.empty(len(cells) if len(weighed.weights) else 0, np.int64)
-        places = (node, column, stops - room[node], stops)
-        stretches = Stretches(*places, cells, masses, weighed.totals, weighed.units, True)
-        given = (self.cells, self._order, self._ranks, nodes.entries[-1], nodes.starts, nodes.stops)
-        parts = len(nodes.thread_parts(width, width // 2))
+        columns, order = np.arange(len(table.distinct)), table.distinct.argsort(axis=1)
+        list_rows(self.entries[-1], sample.classes, slice(None))
+        _tally_root(self._tallies, self.entries[-1], columns)
+        column, place, own_class = counts[:, columns[:, None], order].transpose(1, 2, 0).nonzero()
+        found = own_class, column, order[column, place]
+        cells = entry_of(order[column, place] - 1, counts[found], own_class)
+        lengths = np.bincount(column, minlength=len(columns))
+        self._lists = Lists.of_root(lengths, cells, masses[found] if len(weights) else NO_WEIGHTS)
+        self.may_have_gaps = bool(counts[:, :, 0].any())
+        counts[found] = masses[found] = 0
 
-        def tally(part: int) -> None:
-            tallies = np.zeros((2, class_count, self._order.size), np.int64)
-            _tally(*given, weighed.weights, stretches, part, parts, tallies)
-
-        nodes.workers.map(tally, range(parts))
-        return stretches
+    def _divide(self, family: Family, sides: Array, made: Lists) -> int:
+        return _share_out(self._lists, family, self._tallies, made)
 
 
 @bare_kernel
-def _tally(
-    table: Coded,
-    order: Array,
-    ranks: Array,
-    rows: Array,
-    starts: Array,
-    stops: Array,
-    weights: Array,
-    stretches: Stretches,
-    part: int,
-    part_count: int,
-    tallies: Array,
-) -> None:
-    """Fill one part of each node's stretches. `tallies` is all 0 before and after."""
-    counts, masses, step, end = tallies[0], tallies[1], np.uint64(order.shape[1]), 0
-    while end < len(stretches.node):
-        begin, node, end = end, stretches.node[end], stretches.node_end(end)
-        first, last = part_of(begin, end, part, part_count)
-        columns = stretches.column[first:last]
-        for i in range(starts[node], stops[node]):
-            row, j = np.uint64(row_of(rows[i])), np.uint64(class_of(rows[i]))
-            codes, own = table.codes[row], counts[j]
-            for k in range(np.uint64(len(columns))):
-                own[k * step + codes[np.uint64(columns[k])]] += 1
-            if len(weights):
-                own, weight = masses[j], weights[row]
-                for k in range(np.uint64(len(columns))):
-                    own[k * step + codes[np.uint64(columns[k])]] += weight
-        for k in range(np.uint64(len(columns))):
-            column, place = np.uint64(columns[k]), np.uint64(stretches.start[first + k])
-            for i in range(table.value_count[column]):
-                tally = k * step + np.uint64(order[column, i])
-                for j in range(np.uint64(len(counts))):
-                    count, counts[j, tally] = counts[j, tally], 0
-                    stretches.cells[place] = entry_of(ranks[column, i], count, np.int64(j))
-                    if len(weights):
-                        stretches.weights[place], masses[j, tally] = masses[j, tally], 0
-                    place += np.uint64(count > 0)  # Writing regardless saves a branch.
-            stretches.stop[first + k] = place
+def _tally_root(tallies: _Tallies, rows: Array, columns: Array) -> None:
+    _tally(tallies, rows, columns)
+
+
+@subroutine
+def _tally(tallies: _Tallies, rows: Array, columns: Array) -> None:
+    step, listed = tallies.counts.shape[2], raw(columns)
+    for i in range(len(rows)):
+        prefetch(tallies.codes[row_of(rows[min(i + _ROWS_AHEAD, len(rows) - 1)])])
+        codes, counts = raw(tallies.codes[row_of(rows[i])]), raw(tallies.counts[class_of(rows[i])])
+        for k in range(len(columns)):
+            counts[listed[k] * step + codes[listed[k]]] += 1
+        if len(tallies.weights):
+            masses, weight = (
+                raw(tallies.masses[class_of(rows[i])]),
+                tallies.weights[row_of(rows[i])],
+            )
+            for k in range(len(columns)):
+                masses[listed[k] * step + codes[listed[k]]] += weight
+
+
+@bare_kernel
+def _share_out(old: Lists, family: Family, tallies: _Tallies, made: Lists) -> int:
+    counts, masses, is_weighted = raw(tallies.counts), raw(tallies.masses), len(old.masses) > 0
+    given, cells, (_, width, step) = raw(old.cells), raw(made.cells), tallies.counts.shape
+    starts, stops, columns = raw(old.start), raw(old.stop), raw(old.column)
+    stretch = start = np.int64(0)
+    for node in range(len(family.child)):
+        child, first, last = family.child[node], family.first[node], family.last[node]
+        left = child & -2
+        smaller = left + (2 * family.stops[left] > family.starts[left] + family.stops[left + 1])
+        if node == 0 or family.child[node - 1] != child ^ 1:
+            rows = family.rows[family.starts[smaller] : family.stops[smaller]]
+            _tally(tallies, rows, old.column[first:last])
+        keeps = node + 1 < len(family.child) and family.child[node + 1] == child ^ 1
+        for source in range(first, last):
+            stop, offset = start, columns[source] * step + 1
+            for i in range(starts[source], stops[source]):
+                entry = given[i]
+                tally = class_of(entry) * (width * step) + offset + rank_of(entry)
+                count = counts[tally] if child == smaller else row_of(entry) - counts[tally]
+                cells[stop] = entry_of(rank_of(entry), count, class_of(entry))
+                counts[tally] *= keeps
+                if is_weighted:
+                    made.masses[stop] = (
+                        masses[tally] if child == smaller else old.masses[i] - masses[tally]
+                    )
+                    masses[tally] *= keeps
+                stop += count > 0  # Writing regardless saves a branch.
+            stretch, start = made.close(stretch, node, columns[source], start, stop)
+    return stretch

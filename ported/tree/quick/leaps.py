@@ -4,13 +4,12 @@ Their classes are only counted. Whatever the order, each class's mass on the lef
 between its values at the two ends, and that bounds the score of every cut in between.
 """
 
-import numpy as np
+from typing import Any, NamedTuple
 
-from ported._base.checks import Array
 from ported._base.compiled import subroutine
 from ported.tree.presort import class_of, rank_of, row_of
 from ported.tree.quick.sides import QuickScore, Sides
-from ported.tree.stretches import Stretches
+from ported.tree.stretches import Entries
 
 _MOST_PACKED_CLASSES = 8
 
@@ -21,45 +20,46 @@ def shortest_leap(class_count: int) -> int:
     return 12 + 2 * class_count
 
 
+class Goal(NamedTuple):
+    """A leap is safe if the quick score's bound, with this tilt, is at most so much."""
+
+    tilt: float
+    most: float
+
+
 @subroutine
 def leap(
-    quick: QuickScore,
-    stretches: Stretches,
-    sides: Sides,
-    slots: Array,
-    at: int,
-    end: int,
-    tilt: float,
-    most: float,
+    quick: QuickScore, entries: Entries, sides: Sides, slots: Any, at: int, end: int, goal: Goal
 ) -> int:
-    """Advance `at` and `sides.left` until even the shortest leap has a bound above `most`."""
-    cells, weights, left, ahead = stretches.cells, stretches.weights, sides.left, sides.ahead
-    length = stride = shortest_leap(len(left))
-    bits = min(31, 64 // len(slots))
+    """Advance `at` and `sides.left` until even the shortest leap might pass over a contender."""
+    cells, left, ahead = entries.cells, sides.left, sides.ahead
+    length = stride = shortest_leap(sides.present)
+    class_count = sides.classes[sides.present - 1] + 1
+    bits = min(31, 64 // class_count)
     full = (1 << bits) - 1
     # With all the counts in one number, the loop is vectorised.
-    is_packed = len(slots) <= _MOST_PACKED_CLASSES and (sides.mass <= full or not len(weights))
+    is_packed = class_count <= _MOST_PACKED_CLASSES and (
+        sides.mass <= full or not entries.is_weighted
+    )
     while length >= stride and at < end:
         length, packed = min(length, min(end - at, full if is_packed else end)), 0
-        leapt = range(np.uint64(at), np.uint64(at + length))
-        if is_packed and len(weights):
-            for i in leapt:
-                packed += weights[np.uint64(row_of(cells[i]))] << (bits * class_of(cells[i]))
+        if is_packed and entries.is_weighted:
+            for i in range(at, at + length):
+                packed += entries.weights[row_of(cells[i])] << (bits * class_of(cells[i]))
         elif is_packed:
-            for i in leapt:
+            for i in range(at, at + length):
                 packed += 1 << (bits * class_of(cells[i]))
-        for j in range(len(left)):
-            ahead[j] = left[j] + (packed >> (bits * sides.classes[j]) & full)
-        if not is_packed:
-            for i in leapt:
-                ahead[np.uint64(slots[class_of(cells[i])])] += stretches.mass_at(i)
         first = last = 0
-        for j in range(len(left)):
-            first, last = first + left[j], last + ahead[j]
+        for j in range(sides.present):
+            counted = packed >> (bits * sides.classes[j]) & full if is_packed else 0
+            ahead[j], first, last = left[j] + counted, first + left[j], last + left[j] + counted
+        for i in range(at, at if is_packed else at + length):
+            ahead[slots[class_of(cells[i])]] += entries.mass_at(i)
+            last += entries.mass_at(i)
         is_one_value = rank_of(cells[at] ^ cells[at + length]) == 0
-        if is_one_value or quick.bound(sides, first, last, tilt) <= most:
+        if is_one_value or quick.bound(sides, first, last, goal.tilt) <= goal.most:
             at, length = at + length, length + length // 2
-            for j in range(len(left)):
+            for j in range(sides.present):
                 left[j] = ahead[j]
         else:
             length //= 4

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import method, subroutine
+from ported._base.compiled import likely, method, subroutine
 from ported.criteria.forms import PowerForm
-from ported.tree.quick.sides import Sides, farthest_from_even, least_product
+from ported.tree.quick.sides import Sides, Terms, farthest_from_even, least_product
 
 
 class PowerSums(NamedTuple):
@@ -28,39 +28,35 @@ class Power(NamedTuple):
     """A sum's cell is its bits, shifted, less this."""
 
     @method
-    def term(self, sides: Sides, mass: int) -> float:
+    def term(self, terms: Terms, mass: int) -> float:
         if self.exponent == 2:
             return float(mass) * mass
-        if np.uint64(mass) < np.uint64(sides.table.shape[1]):
-            return sides.table[np.uint64(self.part + 1), np.uint64(mass)]
+        if likely(mass < terms.length):
+            return terms.table[(self.part + 1) * terms.length + mass]
         return float(mass) ** self.exponent
 
     @method
-    def renew(self, sides: Sides, j: Any) -> tuple[float, float]:
+    def renew(self, sides: Sides, j: int) -> tuple[float, float]:
         """Note class j's terms on the left and the right, and return their changes."""
-        left, right = (
-            self.term(sides, sides.left[j]),
-            self.term(sides, sides.totals[j] - sides.left[j]),
-        )
-        of_left, of_right = np.uint64(2 * self.part), np.uint64(2 * self.part + 1)
-        changes = left - sides.terms[j, of_left], right - sides.terms[j, of_right]
-        sides.terms[j, of_left], sides.terms[j, of_right] = left, right
+        left, place = self.term(sides.terms, sides.left[j]), self.part * sides.present + j
+        right = self.term(sides.terms, sides.totals[j] - sides.left[j])
+        changes = left - sides.on_left[place], right - sides.on_right[place]
+        sides.on_left[place], sides.on_right[place] = left, right
         return changes
 
     @method
     def add_up(self, sides: Sides) -> PowerSums:
         left = right = 0.0
-        for j in range(len(sides.left)):
-            left += sides.terms[j, np.uint64(2 * self.part)]
-            right += sides.terms[j, np.uint64(2 * self.part + 1)]
+        for place in range(self.part * sides.present, (self.part + 1) * sides.present):
+            left, right = left + sides.on_left[place], right + sides.on_right[place]
         return PowerSums(left, right, right / 16)
 
     @method
-    def moved(self, sums: PowerSums, sides: Sides, j: Any) -> PowerSums:
+    def moved(self, sums: PowerSums, sides: Sides, j: int) -> PowerSums:
         left, right = self.renew(sides, j)
-        if sums.right + right < sums.redo_below:
-            return self.add_up(sides)
-        return PowerSums(sums.left + left, sums.right + right, sums.redo_below)
+        if likely(sums.right + right >= sums.redo_below):
+            return PowerSums(sums.left + left, sums.right + right, sums.redo_below)
+        return self.add_up(sides)
 
 
 class Powers(NamedTuple):
@@ -69,8 +65,8 @@ class Powers(NamedTuple):
     first: Power
     second: Power
     is_double: bool
-    intercepts: Array
-    slopes: Array
+    lines: Array
+    """By cell: the intercept and the slope."""
     gini_scale: float
     """0, unless the impurity is this times Gini's."""
 
@@ -80,7 +76,7 @@ class Powers(NamedTuple):
 
     @method
     def restart(self, sides: Sides) -> tuple[PowerSums, PowerSums]:
-        for j in range(np.uint64(len(sides.left))):
+        for j in range(sides.present):
             self.first.renew(sides, j)
             if self.is_double:
                 self.second.renew(sides, j)
@@ -88,7 +84,7 @@ class Powers(NamedTuple):
         return sums, self.second.add_up(sides) if self.is_double else sums
 
     @method
-    def move(self, sums: Any, sides: Sides, j: Any) -> tuple[PowerSums, PowerSums]:
+    def move(self, sums: Any, sides: Sides, j: int) -> tuple[PowerSums, PowerSums]:
         first, second = sums
         if self.is_double:
             second = self.second.moved(second, sides, j)
@@ -101,18 +97,22 @@ class Powers(NamedTuple):
             return self.gini_scale * (
                 first.left / left_mass + first.right / right_mass - sides.mass
             )
-        impurity = _weighted_impurity(self, self.first, sides, first.left, left_mass)
-        impurity += _weighted_impurity(self, self.first, sides, first.right, right_mass)
+        impurity = _weighted_impurity(self.lines, self.first, sides.terms, first.left, left_mass)
+        impurity += _weighted_impurity(self.lines, self.first, sides.terms, first.right, right_mass)
         if self.is_double:
-            impurity += _weighted_impurity(self, self.second, sides, second.left, left_mass)
-            impurity += _weighted_impurity(self, self.second, sides, second.right, right_mass)
+            impurity += _weighted_impurity(
+                self.lines, self.second, sides.terms, second.left, left_mass
+            )
+            impurity += _weighted_impurity(
+                self.lines, self.second, sides.terms, second.right, right_mass
+            )
         return -impurity
 
     @method
     def bound(self, sides: Sides, first: int, last: int, tilt: float) -> float:
         """Gini's gain is the sum of the squared distances from even, times 1/M_left + 1/M_right."""
         squares = own_squares = 0.0
-        for j in range(len(sides.left)):
+        for j in range(sides.present):
             distance = farthest_from_even(sides, j, first, last)
             squares += distance * distance
             own_squares += float(sides.totals[j]) * sides.totals[j]
@@ -121,11 +121,11 @@ class Powers(NamedTuple):
 
 
 @subroutine
-def _weighted_impurity(lines: Powers, power: Power, sides: Sides, total: float, mass: int) -> float:
-    power_sum = total / power.term(sides, mass)
+def _weighted_impurity(lines: Array, power: Power, terms: Terms, total: float, mass: int) -> float:
+    power_sum = total / power.term(terms, mass)
     cell = np.uint64((np.float64(power_sum).view(np.int64) >> power.shift) - power.offset)
-    cell = min(cell, np.uint64(len(lines.slopes) - 1))
-    return mass * (lines.intercepts[cell] + lines.slopes[cell] * power_sum)
+    cell = min(cell, np.uint64(len(lines) - 1))
+    return mass * (lines[cell, 0] + lines[cell, 1] * power_sum)
 
 
 def interpolate(form: PowerForm, class_count: int) -> tuple[Powers, float, float]:
@@ -133,7 +133,7 @@ def interpolate(form: PowerForm, class_count: int) -> tuple[Powers, float, float
 
     Also returns the impurity's sensitivity to relative errors, and the approximation's error.
     """
-    powers, lines = [], np.empty((2, 0))
+    powers, lines = [], np.empty((0, 2))
     sensitivity = error = 0.0
 
     for part, exponent in enumerate(form.exponents):
@@ -149,9 +149,9 @@ def interpolate(form: PowerForm, class_count: int) -> tuple[Powers, float, float
             error += 2 * np.abs(intercepts + slopes * middles - form.curve(part, middles)).max()
             sensitivity += 2 * np.abs(heights).max()
             sensitivity += (4 + 2 * exponent) * np.abs(slopes * middles).max()
-        powers.append(Power(part, float(exponent), shift, (low >> shift) - lines.shape[1]))
-        lines = np.concatenate([lines, [intercepts, slopes]], axis=1)
-    quick = Powers(powers[0], powers[-1], len(powers) > 1, lines[0], lines[1], _gini_scale(form))
+        powers.append(Power(part, float(exponent), shift, (low >> shift) - len(lines)))
+        lines = np.concatenate([lines, np.stack([intercepts, slopes], axis=1)])
+    quick = Powers(powers[0], powers[-1], len(powers) > 1, lines, _gini_scale(form))
     return quick, sensitivity, error
 
 

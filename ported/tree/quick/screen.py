@@ -22,10 +22,11 @@ from ported._base.checks import Array
 from ported.criteria.forms import HellingerForm, PowerForm, QuickForm, ShannonForm, TwoingForm
 from ported.tree.cuts import Scored
 from ported.tree.frontier import Frontier
+from ported.tree.presort import past_missing
 from ported.tree.quick.distances import Hellinger, Twoing
 from ported.tree.quick.powers import Powers, interpolate
 from ported.tree.quick.shannon import Shannon
-from ported.tree.quick.sides import QuickScore, Scratch, tabulate
+from ported.tree.quick.sides import QuickScore, Scratch, Table, tabulate
 from ported.tree.quick.sweep import Contenders, Task, sweep
 from ported.tree.sample import Sample
 from ported.tree.stretches import Stretches, Windows, leaving
@@ -48,6 +49,8 @@ class Objective:
     label_scale: Array | None = None
     """If given, the sides must differ in the class whose mass times this scale is greatest."""
     min_mass: float = 0.0
+    missing_are_first: bool = False
+    """The left side then needs a known value too, or the rule would have no threshold."""
 
     @property
     def is_plain(self) -> bool:
@@ -55,7 +58,11 @@ class Objective:
         return self.parents is None and self.label_scale is None
 
     def windows(self, nodes: Frontier, stretches: Stretches) -> Windows:
-        return leaving(stretches, self.min_rows, self.min_mass, nodes)
+        windows = leaving(stretches, self.min_rows, self.min_mass, nodes)
+        if not self.missing_are_first:
+            return windows
+        known = past_missing(stretches.cells, stretches.start, 1)
+        return Windows(np.maximum(windows.low, known), windows.high)
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,7 @@ class Screen:
     form: QuickForm
     quick: QuickScore
     scaled_weights: RowWeights | None
-    table: Array
+    table: Table
     rounding: float
     slack: float
     """The margin per unit of mass, the grid and the parent aside."""
@@ -101,13 +108,6 @@ class Screen:
         sane = objective.parents is None or bool((np.abs(objective.parents) < 1e100).all())
         return sane and self.rounding <= _LARGEST_ROUNDING
 
-    def winners(
-        self, nodes: Frontier, stretches: Stretches, objective: Objective, per_column: bool
-    ) -> Scored:
-        """Return the first best cuts by Shannon's entropy, whose quick score needs no second."""
-        found = self.contenders(nodes, stretches, objective, per_column, decide=True)
-        return found.take(found.cuts.first_best(np.zeros_like(found.scores), per_column))
-
     def contenders(
         self,
         nodes: Frontier,
@@ -119,27 +119,27 @@ class Screen:
         """Return the cuts that could be best in their node, or in their node and column.
 
         Also returned is each one's quick score, which ranks cuts of one node. With `decide`, the
-        margin is only Shannon's grid, and cuts that tie with an earlier one may be left out: the
-        first contender is the winner.
+        margin is only Shannon's grid, and only the first contender is returned, as the winner.
         """
         windows = objective.windows(nodes, stretches)
         if self.scaled_weights is not None:
             stretches = stretches._replace(**self.scaled_weights.weigh(nodes)._asdict())
         parents, quick = self._parents(stretches.totals, objective), self.quick
-        has_bound = quick.has_bound and (isinstance(quick, Shannon) or not len(parents))
+        has_bound = quick.has_bound and (not len(parents) or isinstance(quick, Shannon))
         label_scale = _NONE if objective.label_scale is None else objective.label_scale
         margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
         may_leap = has_bound and not stretches.is_tallied
         asked = (self.table, parents, label_scale, *margins, may_leap, per_column)
-        effort = (1 if self.table.size else 4) * (4 if isinstance(quick, Powers) else 1)
+        effort = (1 if self.table.length else 4) * (4 if isinstance(quick, Powers) else 1)
         part_count = 1 if per_column else stretches.part_count(nodes, effort)
+        node_count, class_count = stretches.totals.shape
 
         def run(part: int) -> tuple[Scored, Array]:
-            task, scratch = Task(*asked, part, part_count), Scratch.make(nodes.sample.class_count)
-            room, count = 4 * len(nodes) + 256 + len(nodes.sample.classes) // 128, -1
+            task, scratch = Task(*asked, part, part_count), Scratch.make(class_count)
+            room, count = 4 * node_count + 256 + len(nodes.sample.classes) // 128, -1
             while count < 0:
                 room *= 4
-                kept = Contenders.make(room, len(nodes))
+                kept = Contenders.make(room, node_count)
                 count = sweep(quick, stretches, windows, task, scratch, kept)
             cuts = stretches.cuts(kept.stretch[:count], kept.size[:count])
             return Scored(cuts, kept.ceiling[:count]), kept.floor
@@ -148,11 +148,12 @@ class Screen:
             return run(0)[0]
         parts, floors = zip(*nodes.workers.map(run, range(part_count)), strict=True)
         found = Scored.join(parts)
-        return found.take(found.scores >= np.max(floors, axis=0)[found.cuts.node]).by_node()
+        found = found.take(found.scores >= np.max(floors, axis=0)[found.cuts.node]).by_node()
+        return found.take(np.diff(found.cuts.node, prepend=-1) > 0) if decide else found
 
     def _parents(self, totals: Array, objective: Objective) -> Array:
         """Return the parents' impurities in the sweep's units, which for Shannon are nats."""
-        if self.form == ShannonForm(ratio=True):
+        if isinstance(self.form, ShannonForm) and self.form.ratio:
             p = totals / totals.sum(axis=1, keepdims=True)
             return -(p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
         if objective.parents is None:

@@ -1,8 +1,8 @@
 """The quick score of Shannon's entropy: minus each side's entropy in nats, times its mass."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ported._base.compiled import method, subroutine
+from ported._base.compiled import method
 from ported.tree.quick.sides import Sides
 
 
@@ -14,20 +14,20 @@ class Shannon(NamedTuple):
     @method
     def restart(self, sides: Sides) -> float:
         total = 0.0
-        for j in range(len(sides.left)):
-            sides.terms[j, 0] = _class_terms(sides, sides.left[j], sides.totals[j])
-            total += sides.terms[j, 0]
+        for j in range(sides.present):
+            sides.on_left[j] = sides.terms.of_parts(sides.left[j], sides.totals[j])
+            total += sides.on_left[j]
         return total
 
     @method
-    def move(self, total: float, sides: Sides, j: Any) -> float:
-        terms = _class_terms(sides, sides.left[j], sides.totals[j])
-        change, sides.terms[j, 0] = terms - sides.terms[j, 0], terms
+    def move(self, total: float, sides: Sides, j: int) -> float:
+        terms = sides.terms.of_parts(sides.left[j], sides.totals[j])
+        change, sides.on_left[j] = terms - sides.on_left[j], terms
         return total + change
 
     @method
     def rate(self, total: float, sides: Sides, left_mass: int) -> float:
-        return total - sides.size_terms(left_mass)
+        return total - sides.terms.of_parts(left_mass, sides.mass)
 
     @method
     def bound(self, sides: Sides, first: int, last: int, tilt: float) -> float:
@@ -35,16 +35,11 @@ class Shannon(NamedTuple):
         middle; with that in their place, each class adds most at one of its ends.
         """
         middle, factor = (first + last + 1) // 2, 1 - tilt
-        on_left, on_right = sides.entropy_term(middle), sides.entropy_term(sides.mass - middle)
+        on_left, on_right = sides.terms.entropy(middle), sides.terms.entropy(sides.mass - middle)
         slope = factor * (on_left / middle - on_right / (sides.mass - middle))
         bound = slope * (middle - first) - factor * (on_left + on_right)
-        for j in range(len(sides.left)):
+        for j in range(sides.present):
             left, ahead, total = sides.left[j], sides.ahead[j], sides.totals[j]
-            after = _class_terms(sides, ahead, total) - slope * (ahead - left)
-            bound += max(_class_terms(sides, left, total), after)
+            after = sides.terms.of_parts(ahead, total) - slope * (ahead - left)
+            bound += max(sides.terms.of_parts(left, total), after)
         return bound
-
-
-@subroutine
-def _class_terms(sides: Sides, left: int, total: int) -> float:
-    return sides.entropy_term(left) + sides.entropy_term(total - left)

@@ -6,63 +6,75 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, method, subroutine
+from ported._base.compiled import bare_kernel, likely, method, raw, subroutine
 
 
-class Sides(NamedTuple):
-    """One node's masses while it is swept. The classes present come first; `left` ends there."""
+class Table(NamedTuple):
+    values: Array
+    """m·ln m for each whole mass m below `length`, then each power of m likewise."""
+    length: int
 
-    classes: Array
-    totals: Array
-    left: Array
-    ahead: Array
-    """What `left` would be at the end of a leap."""
-    terms: Array
-    """Four numbers per class, for the quick score's own use."""
-    mass: int
-    table: Array
-    """By whole mass, if those are small: m·ln m, then each power of m."""
+
+class Terms(NamedTuple):
+    """Functions of a mass, from the table if it reaches so far."""
+
+    table: Any
+    length: int
     grid: float
 
     @method
-    def entropy_term(self, mass: int) -> float:
-        if np.uint64(mass) < np.uint64(self.table.shape[1]):
-            return self.table[0, np.uint64(mass)]
-        return _on_grid(mass, self.grid)
+    def entropy(self, mass: int) -> float:
+        return self.table[mass] if likely(mass < self.length) else _on_grid(mass, self.grid)
 
     @method
-    def margin(self, slack: float) -> float:
-        """Return the most that a quick score errs by, given `slack` per unit of mass."""
-        return self.grid * 2.0**-52 * (2 * len(self.classes) + 2) + slack * self.mass
+    def of_parts(self, part: int, whole: int) -> float:
+        return self.entropy(part) + self.entropy(whole - part)
 
-    @method
-    def size_terms(self, left_mass: int) -> float:
-        return self.entropy_term(left_mass) + self.entropy_term(self.mass - left_mass)
+
+class Sides(NamedTuple):
+    """One node's masses while it is swept. Each pointer has an item per class present."""
+
+    present: int
+    classes: Any
+    totals: Any
+    left: Any
+    ahead: Any
+    """What `left` would be at the end of a leap."""
+    on_left: Any
+    on_right: Any
+    """For the quick score's own use. These have two items per class."""
+    mass: int
+    terms: Terms
+    margin: float
+    """The most that a quick score errs by."""
 
 
 class Scratch(NamedTuple):
-    slots: Array
-    """By class: its place among those present."""
-    masses: Array
-    terms: Array
+    whole: Array
+    real: Array
 
     @staticmethod
     def make(class_count: int) -> "Scratch":
-        masses = np.empty((5, class_count), np.int64)
-        return Scratch(masses[4], masses, np.empty((class_count, 4)))
+        return Scratch(np.empty((5, class_count), np.int64), np.empty((2, 2 * class_count)))
 
     @method
-    def sides_of(self, totals: Array, table: Array) -> Sides:
-        classes, own, present, mass = self.masses[0], self.masses[1], 0, 0
+    def slots(self) -> Any:
+        """By class: its place among those present."""
+        return raw(self.whole[4])
+
+    @method
+    def sides_of(self, totals: Array, table: Table, slack: float) -> Sides:
+        """`slack` is the margin per unit of mass, the grid aside."""
+        slots, classes, own = self.slots(), raw(self.whole[0]), raw(self.whole[1])
+        count = mass = 0
         for j in range(len(totals)):
-            self.slots[j], classes[present], own[present] = present, j, totals[j]
-            present, mass = present + (totals[j] > 0), mass + totals[j]
-        left, ahead, grid = (
-            self.masses[2, :present],
-            self.masses[3],
-            grid_for(table.shape[1] or mass),
-        )
-        return Sides(classes, own, left, ahead, self.terms, mass, table, grid)
+            slots[j], classes[count], own[count] = count, j, totals[j]
+            count, mass = count + (totals[j] > 0), mass + totals[j]
+        terms = Terms(raw(table.values), table.length, grid_for(table.length or mass))
+        margin = terms.grid * 2.0**-52 * (2 * len(totals) + 2) + slack * mass
+        left, ahead = raw(self.whole[2]), raw(self.whole[3])
+        on_left, on_right = raw(self.real[0]), raw(self.real[1])
+        return Sides(count, classes, own, left, ahead, on_left, on_right, mass, terms, margin)
 
 
 class QuickScore(Protocol):
@@ -78,16 +90,16 @@ class QuickScore(Protocol):
     def restart(self, sides: Sides) -> Any:
         """Return the sums for `sides.left`."""
 
-    def move(self, sums: Any, sides: Sides, j: Any) -> Any:
+    def move(self, sums: Any, sides: Sides, j: int) -> Any:
         """Return the sums, now that `sides.left[j]` has grown."""
 
     def rate(self, sums: Any, sides: Sides, left_mass: int) -> float:
         """Return the score of the cut."""
 
     def bound(self, sides: Sides, first: int, last: int, tilt: float) -> float:
-        """Bound score + tilt·`size_terms` wherever each class lies between `left` and `ahead`.
+        """Bound the score, plus `tilt` times the sides' m·ln m, for every cut in a leap.
 
-        `first` and `last` are the sums of those two.
+        Each class then lies between `left` and `ahead`, whose sums are `first` and `last`.
         """
 
 
@@ -120,17 +132,16 @@ def least_product(sides: Sides, first: int, last: int) -> float:
     return min(float(first) * (sides.mass - first), float(last) * (sides.mass - last))
 
 
-def tabulate(length: int, exponents: tuple[float, ...]) -> Array:
-    """Return `Sides.table` for the masses below `length`."""
-    table = np.empty((1 + len(exponents), length))
-    _tabulate_entropy(table)
+def tabulate(length: int, exponents: tuple[float, ...]) -> Table:
+    values = np.empty((1 + len(exponents), length))
+    _tabulate_entropy(values[0])
     for line, exponent in enumerate(exponents, 1):
-        table[line] = np.arange(float(length)) ** exponent
-    return table
+        values[line] = np.arange(float(length)) ** exponent
+    return Table(values.ravel(), length)
 
 
 @bare_kernel
-def _tabulate_entropy(table: Array) -> None:
-    grid = grid_for(table.shape[1])
-    for mass in range(table.shape[1]):
-        table[0, mass] = _on_grid(mass, grid)
+def _tabulate_entropy(values: Array) -> None:
+    grid = grid_for(len(values))
+    for mass in range(len(values)):
+        values[mass] = _on_grid(mass, grid)

@@ -1,15 +1,15 @@
 """The screening kernel: one pass over each stretch keeps the cuts that could be best."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, method, subroutine
+from ported._base.compiled import bare_kernel, likely, method, raw, subroutine
 from ported.tree.presort import class_of, is_zeros, rank_of
-from ported.tree.quick.leaps import leap, shortest_leap
-from ported.tree.quick.sides import QuickScore, Scratch, Sides
-from ported.tree.stretches import Stretches, Windows, part_of
+from ported.tree.quick.leaps import Goal, leap, shortest_leap
+from ported.tree.quick.sides import QuickScore, Scratch, Sides, Table
+from ported.tree.stretches import Stretches, Windows
 
 _SAME_LABELS, _UNSURE_LABELS, _DIFFERENT_LABELS = 0, 1, 2
 
@@ -17,13 +17,13 @@ _SAME_LABELS, _UNSURE_LABELS, _DIFFERENT_LABELS = 0, 1, 2
 class Task(NamedTuple):
     """What one sweep is asked. An empty array stands for none."""
 
-    table: Array
+    table: Table
     parents: Array
     """Each node's impurity. The score is then the gain over it, divided by the split's entropy."""
     label_scale: Array
     slack: float
     rounding: float
-    """These widen the margin. If they are 0, a cut that only ties an earlier one is left out."""
+    """These widen the margin. If they are 0, only a node's first contender is of interest."""
     may_leap: bool
     per_column: bool
     part: int
@@ -67,93 +67,98 @@ def sweep(
     kept: Contenders,
 ) -> int:
     """Keep the cuts whose ceiling reaches their node's floor. Returns how many; -1 if too many."""
-    cells, slots, is_ratio = stretches.cells, scratch.slots, len(task.parents) > 0
+    entries, slots, is_ratio = stretches.reader(), scratch.slots(), len(task.parents) > 0
+    cells, owners, room = entries.cells, raw(stretches.node), len(kept.size)
+    starts, stops, lows, highs = (
+        raw(stretches.start),
+        raw(stretches.stop),
+        raw(windows.low),
+        raw(windows.high),
+    )
     count = last = np.int64(0)
     while last < len(stretches.node):
-        first, node = last, stretches.node[last]
-        last = first + 1 if task.per_column else stretches.node_end(first)
-        sides = scratch.sides_of(stretches.totals[node], task.table)
-        left, mass, stride = sides.left, sides.mass, shortest_leap(len(sides.left))
-        whole_term = sides.entropy_term(mass) if is_ratio else 1.0
+        first, node, last = last, owners[last], last + 1
+        while not task.per_column and last < len(stretches.node) and owners[last] == node:
+            last += 1
+        sides = scratch.sides_of(stretches.totals[node], task.table, task.slack)
+        left, mass, stride = sides.left, sides.mass, shortest_leap(sides.present)
+        whole_term = sides.terms.entropy(mass) if is_ratio else 1.0
         gained = task.parents[node] * mass if is_ratio else 0.0
-        margin = sides.margin(task.slack) + task.rounding * abs(gained)
+        margin, node_first = sides.margin + task.rounding * abs(gained), count
         floor = bar = -np.inf
-        node_first, (begin, finish) = count, part_of(first, last, task.part, task.part_count)
-        for stretch in range(begin, finish):
-            at, stop = stretches.start[stretch], stretches.stop[stretch]
-            end, zeros_ahead = windows.high[stretch] - 1, stretches.is_sparse
-            if rank_of(cells[np.uint64(at)] ^ cells[np.uint64(stop - 1)]) == 0:
+        for stretch in range(
+            first + (last - first) * task.part // task.part_count,
+            first + (last - first) * (task.part + 1) // task.part_count,
+        ):
+            at, end, zeros_ahead = starts[stretch], highs[stretch] - 1, stretches.is_sparse
+            if rank_of(cells[at] ^ cells[stops[stretch] - 1]) == 0:
                 continue
-            for j in range(len(left)):
-                left[j] = 0
             while at < end:
-                until, tilt = end, bar if is_ratio else 0.0
+                until, tilt, passes_zeros = end, bar if is_ratio else 0.0, is_zeros(cells[at])
+                if passes_zeros or at == starts[stretch]:
+                    for j in range(sides.present):
+                        left[j] = sides.totals[j] * passes_zeros
+                if passes_zeros:
+                    for i in range(at + 1, stops[stretch]):
+                        left[slots[class_of(cells[i])]] -= entries.mass_at(i)
                 if task.may_leap and end - at > 2 * stride:
                     if bar > -np.inf and tilt < 1 and not zeros_ahead:
                         # A bound's rounding errs by under 4 margins, times 2 - tilt.
-                        most = bar * whole_term - gained - 5 * margin * (2 - tilt)
-                        at = leap(quick, stretches, sides, slots, at, end, tilt, most)
+                        goal = Goal(tilt, bar * whole_term - gained - 5 * margin * (2 - tilt))
+                        at = leap(quick, entries, sides, slots, at, end, goal)
                     until = min(end, at + stride)
-                passes_zeros = zeros_ahead and at < end and is_zeros(cells[np.uint64(at)])
-                if passes_zeros:
-                    _pass_zeros(stretches, at, stop, sides, slots)
-                    zeros_ahead = False
-                sums, left_mass = quick.restart(sides), 0
-                for j in range(len(left)):
+                sums, left_mass, zeros_ahead = (
+                    quick.restart(sides),
+                    0,
+                    zeros_ahead and not passes_zeros,
+                )
+                for j in range(sides.present):
                     left_mass += left[j]
 
-                for i in range(np.uint64(at), np.uint64(until)):
-                    entry = cells[i]
-                    if not is_zeros(entry):
-                        j, weight = np.uint64(slots[class_of(entry)]), stretches.mass_at(i)
+                for i in range(at, until):
+                    if likely(not is_zeros(cells[i])):
+                        j, weight = slots[class_of(cells[i])], entries.mass_at(i)
                         left[j] += weight
                         sums, left_mass = quick.move(sums, sides, j), left_mass + weight
                     elif zeros_ahead:
-                        until = np.int64(i)
+                        until = i
                         break
-                    if rank_of(entry ^ cells[i + np.uint64(1)]) == 0:
+                    if rank_of(cells[i] ^ cells[i + 1]) == 0:
                         continue
                     score, divisor = quick.rate(sums, sides, left_mass), 1.0
                     if is_ratio:
-                        score, divisor = score + gained, whole_term - sides.size_terms(left_mass)
-                    if score + margin <= bar * divisor or np.int64(i) < windows.low[stretch]:
+                        score += gained
+                        divisor = whole_term - sides.terms.of_parts(left_mass, mass)
+                    if likely(score + margin <= bar * divisor) or i < lows[stretch]:
                         continue
-                    verdict = _compare_labels(sides, task.label_scale, 4 * task.rounding)
+                    verdict = _DIFFERENT_LABELS
+                    if len(task.label_scale):
+                        verdict = _compare_labels(sides, raw(task.label_scale), 4 * task.rounding)
                     if verdict == _SAME_LABELS:
                         continue
-                    if count == len(kept.size):
+                    if count == room:
                         count = kept.drop_below(floor / mass, node_first, count)
-                        if 4 * count > 3 * len(kept.size):
+                        if 4 * count > 3 * room:
                             return -1
-                    kept.stretch[count] = stretch
-                    kept.size[count] = np.int64(i) + 1 - stretches.start[stretch]
-                    kept.ceiling[count] = (score + margin) / divisor / mass
-                    count += 1
+                    kept.stretch[count], kept.size[count] = stretch, i + 1 - starts[stretch]
+                    kept.ceiling[count], count = (score + margin) / divisor / mass, count + 1
                     if verdict == _DIFFERENT_LABELS:
                         floor = max(floor, (score - margin) / divisor)
                         bar = floor if task.rounding else (score + margin) / divisor
                 at = until
         kept.floor[node] = floor / mass
         count = kept.drop_below(floor / mass, node_first, count)
+        if not task.rounding and task.part_count == 1:
+            count = min(count, node_first + 1)
     return count
 
 
 @subroutine
-def _pass_zeros(stretches: Stretches, at: int, stop: int, sides: Sides, slots: Array) -> None:
-    for j in range(len(sides.left)):
-        sides.left[j] = sides.totals[j]
-    for i in range(np.uint64(at + 1), np.uint64(stop)):
-        sides.left[np.uint64(slots[class_of(stretches.cells[i])])] -= stretches.mass_at(i)
-
-
-@subroutine
-def _compare_labels(sides: Sides, scale: Array, rounding: float) -> int:
+def _compare_labels(sides: Sides, scale: Any, rounding: float) -> int:
     """Tell whether the sides' labels differ, or whether only exact arithmetic can say."""
-    if not len(scale):
-        return _DIFFERENT_LABELS
     left_top = left_next = right_top = right_next = 0.0
     left_label = right_label = 0
-    for j in range(len(sides.left)):
+    for j in range(sides.present):
         on_left = sides.left[j] * scale[sides.classes[j]]
         on_right = (sides.totals[j] - sides.left[j]) * scale[sides.classes[j]]
         left_next = max(left_next, min(on_left, left_top))

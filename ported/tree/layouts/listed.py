@@ -1,0 +1,119 @@
+"""Layouts that list each node's stretches, and make the children's lists from their parent's."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from copy import copy
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.compiled import method, raw
+from ported.model.matrices import SparseCells
+from ported.tree.column_choice import Draw
+from ported.tree.layouts.base import Layout
+from ported.tree.presort import rank_of
+from ported.tree.stretches import Stretches
+from ported.tree.weighing import NO_WEIGHTS, NodeWeights
+
+if TYPE_CHECKING:
+    from ported.tree.frontier import Frontier
+
+
+class Lists(NamedTuple):
+    """The stretches that vary in some nodes, in the order of the nodes and then of the columns."""
+
+    node: Array
+    column: Array
+    start: Array
+    stop: Array
+    cells: Array
+    masses: Array
+    """By cell, if entries are tallies of weighted rows; otherwise empty."""
+
+    @staticmethod
+    def of_root(lengths: Array, cells: Array, masses: Array = NO_WEIGHTS) -> Lists:
+        """List consecutive stretches, one for each column."""
+        column = lengths.nonzero()[0]
+        stop = lengths.cumsum()[column]
+        start = stop - lengths[column]
+        kept = (rank_of(cells[start] ^ cells[stop - 1]) != 0).nonzero()[0]
+        return Lists(np.zeros_like(kept), column[kept], start[kept], stop[kept], cells, masses)
+
+    @method
+    def close(self, stretch: int, node: int, column: int, start: int, stop: int) -> tuple[int, int]:
+        """List a stretch just written, unless it is constant. Returns the next and its start."""
+        raw(self.node)[stretch], raw(self.column)[stretch] = node, column
+        raw(self.start)[stretch], raw(self.stop)[stretch], cells = start, stop, raw(self.cells)
+        varies = (stop > start) & (rank_of(cells[start] ^ cells[stop - (stop > start)]) != 0)
+        return stretch + varies, stop if varies else start
+
+
+class Family(NamedTuple):
+    """The children that need lists, and where their parents' stretches are."""
+
+    child: Array
+    """An index into `starts` and `stops`, which come in pairs."""
+    first: Array
+    last: Array
+    starts: Array
+    stops: Array
+    rows: Array
+
+
+class Listed(Layout):
+    _is_tallied: bool
+    _lists: Lists
+    _ids = np.zeros(1, np.int64)
+    """Of the nodes listed."""
+
+    def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
+        lists = self._lists
+        places = (lists.node, lists.column, lists.start, lists.stop)
+        weights = lists.masses if self._is_tallied else weighed.weights
+        kinds = (self._is_tallied, not self._is_tallied)
+        stretches = Stretches(*places, lists.cells, weights, weighed.totals, weighed.units, *kinds)
+        if len(nodes) < len(self._ids):  # Growth is depth first, a node at a time.
+            stretches = stretches.take(self._ids[lists.node] == nodes.ids[0])
+            stretches.node[:] = 0
+        return stretches if draw is None else _drawn(stretches, nodes, draw)
+
+    def divided(self, parents: Array, children: Frontier, wanted: Array, sides: Array) -> Layout:
+        old, layout = self._lists, copy(self)
+        own = self._ids.searchsorted(parents[wanted >> 1])
+        ends = old.node.searchsorted(own), old.node.searchsorted(own, "right")
+        family = Family(wanted, *ends, children.starts, children.stops, self.entries[-1])
+        node, column, start, stop = np.empty((4, 2 * len(old.node) + 1), np.int64)
+        cells = np.empty(2 * old.stop[-1] + 2, np.int64)
+        masses = np.empty_like(cells) if len(old.masses) else NO_WEIGHTS
+        count = self._divide(family, sides, Lists(node, column, start, stop, cells, masses))
+        layout._lists = Lists(
+            node[:count], column[:count], start[:count], stop[:count], cells, masses
+        )
+        layout._ids = children.ids[wanted]
+        return layout
+
+    @abstractmethod
+    def _divide(self, family: Family, sides: Array, made: Lists) -> int:
+        """Fill `made` with the children's stretches, and return their number."""
+
+
+class _Probe(NamedTuple):
+    stops: SparseCells
+    """Nodes by columns."""
+
+    @method
+    def varies(self, node: int, column: int) -> Any:
+        return self.stops.at(node, column) != 0
+
+
+def _drawn(stretches: Stretches, nodes: Frontier, draw: Draw) -> Stretches:
+    """Nodes with no more columns than are wanted take them all, and spare a long search."""
+    counts = np.bincount(stretches.node, minlength=len(nodes))
+    width, has_choice = nodes.sample.X.shape[1], counts > draw.wanted
+    probe = _Probe(SparseCells(stretches.stop, stretches.column, np.append(0, counts.cumsum())))
+    node, column = draw.among(probe, has_choice, width)
+    kept = ~has_choice[stretches.node]
+    kept[np.searchsorted(stretches.node * width + stretches.column, node * width + column)] = True
+    return stretches.take(kept.nonzero()[0])
