@@ -26,6 +26,8 @@ from ported.model.text_values import MISSING_NUMBER, are_codes, is_number, is_wo
 _WIDE = 200
 _WIDEST_IN_PARALLEL = 5000  # Each core builds every column again.
 _SAMPLE_BYTES = 50_000
+_SAMPLE_CELLS = 500_000
+_FEWEST_ROWS = 12  # Enough to get past the keyed lines of IRootLab's files.
 _SEPARATORS = "\t;,| "
 _QUOTED = r'"[^"]*"'
 # Before 3.1, pandas rounds correctly only when asked to.
@@ -56,6 +58,7 @@ class DelimitedText:
         self.source = _with_double_quotes(source, self.separator)
         self.lines: list[range] = []
         self.rows: list[Row] = []
+        cells = 0
         for lines, row in self.records():
             if lines.start > len(head) and len(self.rows) >= 20:
                 break
@@ -65,6 +68,9 @@ class DelimitedText:
                 )
             self.lines.append(lines)
             self.rows.append(tidy_all(row))
+            cells += len(row)
+            if cells > _SAMPLE_CELLS and len(self.rows) >= _FEWEST_ROWS:
+                break
 
     def records(self, empty_width: int | None = None) -> Iterator[tuple[range, Row]]:
         """Yield each row with its lines. Empty rows are left out, unless they are this wide."""
@@ -139,9 +145,11 @@ class DelimitedText:
         keeps_blanks = trained is not None and width == 1
 
         def read(**settings: Any) -> pd.DataFrame:
-            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            quietly = warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning)
+            with quietly, source.open() as stream:
+                stream.seek(len(above))
                 return pd.read_csv(
-                    source.path if by_path else io.BytesIO(source.content[len(above) :]),
+                    source.path if by_path else stream,
                     skiprows=first_line - 1 if by_path else 0,
                     sep=r"\s+" if self.separator == " " else self.separator,
                     decimal=decimal,
