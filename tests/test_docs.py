@@ -62,14 +62,18 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-@pytest.mark.parametrize("original", ["IRootLab", "ImbTreeEntropy", "VLFeat"])
+SYSTEMS = {"R experiments": "R, caret and ImbTreeEntropy"}
+
+
+@pytest.mark.parametrize("original", ["IRootLab", "ImbTreeEntropy", "VLFeat", *SYSTEMS])
 def test_the_table_of_quirks_and_departures_has_the_fixtures_names(original):
     text = (ROOT / "docs" / "quirks.md").read_text("utf-8")
     rows = re.findall(rf"(?m)^\| {original} \| `(.*?)` \| (\w+) \| .+ \| (.+) \|$", text)
     quirks = {name for name, kind, _ in rows if kind == "quirk"}
     departures = {name for name, kind, effect in rows if kind == "departure" and effect != "Same"}
     fixtures = [plain_yaml.parse(path.read_bytes()) for path in ROOT.glob("conformance/*.yaml")]
-    cases = [c for each in fixtures if each["source"]["system"] == original for c in each["cases"]]
+    system = SYSTEMS.get(original, original)
+    cases = [c for each in fixtures if each["source"]["system"] == system for c in each["cases"]]
 
     def shown(case):
         name = case["name"].removeprefix("quirk-") + "-"
@@ -81,7 +85,9 @@ def test_the_table_of_quirks_and_departures_has_the_fixtures_names(original):
 
 
 @pytest.mark.parametrize(
-    "module", ["", ".irootlab", ".imbtree", ".vlfeat", ".aib", ".sklearn", ".views", ".verify"]
+    "module",
+    ["", ".irootlab", ".imbtree", ".vlfeat", ".aib", ".sklearn", ".views", ".verify"]
+    + [".r", ".scores", ".workflow", ".model"],
 )
 def test_the_reference_lists_every_public_name(module):
     text = (ROOT / "docs" / "api.md").read_text("utf-8")
