@@ -86,8 +86,20 @@ def test_the_table_of_quirks_and_departures_has_the_fixtures_names(original):
 
 @pytest.mark.parametrize(
     "module",
-    ["", ".irootlab", ".imbtree", ".vlfeat", ".aib", ".sklearn", ".views", ".verify"]
-    + [".r", ".scores", ".workflow", ".model"],
+    [
+        "",
+        ".irootlab",
+        ".imbtree",
+        ".vlfeat",
+        ".aib",
+        ".sklearn",
+        ".views",
+        ".verify",
+        ".r",
+        ".scores",
+        ".workflow",
+        ".model",
+    ],
 )
 def test_the_reference_lists_every_public_name(module):
     text = (ROOT / "docs" / "api.md").read_text("utf-8")
