@@ -34,7 +34,7 @@ def ported_criteria() -> Iterable[Any]:
 
 @hookspec
 def ported_tree_hooks() -> Mapping[str, object]:
-    """Return tree-builder hook objects by name, for users to select with `hooks=["name"]`."""
+    """Return hook classes or objects by name, for users to select with `hooks=["name"]`."""
     raise NotImplementedError
 
 
@@ -48,9 +48,9 @@ def ported_fixture_calls() -> Iterable[Any]:
 def ported_choose_split(node: Node, offers: Sequence[Offer]) -> Offer | bool | None:
     """Choose how to split `node`. The offers come best first, and there may be none.
 
-    Return one of them, False to make the node a leaf, or None to leave the choice to the next
-    hook; the first answer wins, and with no answer the learner decides. While this hook is in
-    use, nodes are visited one at a time, depth first.
+    Return one of them or a cut of your own as an `Offer`, False to make the node a leaf, or None
+    to leave the choice to the next hook; the first answer wins, and with no answer the learner
+    decides. While this hook is in use, nodes are visited one at a time, depth first.
     """
 
 

@@ -126,15 +126,22 @@ ported_record <- local(envir = list2env(list(tools = environment(ported_capture)
   # ---- Recording ----
 
   # The arguments under the function's own names. Those that have none are known by position.
-  arguments <- function(original, values) {
+  arguments <- function(original, frame) {
     if (is.primitive(original)) original <- function(...) NULL
-    markers <- setNames(as.list(seq_along(values)), names(values))
+    # An argument that the function never used is first evaluated here, which must not move the seed.
+    seed <- globalenv()$.Random.seed
+    on.exit(if (!is.null(seed)) assign(".Random.seed", seed, globalenv()))
+    markers <- as.list(evalq(substitute(list(...)), frame))[-1]
+    markers[] <- seq_along(markers)
     matched <- as.list(match.call(original, as.call(c(quote(f), markers))))[-1]
     keys <- if (is.null(names(matched))) character(length(matched)) else names(matched)
     by_position <- seq_len(max(0, which(keys == "")))
     by_position <- by_position[keys[by_position] %in% c("", names(formals(original)))]
     keys[by_position] <- seq_along(by_position)
-    fields(setNames(values[unlist(matched)], keys), "", is_argument = TRUE)
+    dots <- lapply(sprintf("..%d", as.integer(matched)), as.name)
+    is_given <- !vapply(dots, function(dot) eval(call("missing", dot), frame), NA)
+    if (!all(is_given[by_position])) tools$unusable("an argument is missing before one without a name")
+    fields(setNames(lapply(dots[is_given], eval, frame), keys[is_given]), "", is_argument = TRUE)
   }
 
   counts <- new.env()  # For each file, the calls that it holds.
@@ -169,10 +176,10 @@ ported_record <- local(envir = list2env(list(tools = environment(ported_capture)
     reported <- NULL
 
     # Whatever goes wrong here, the script goes on.
-    add <- function(values, ending) {
+    add <- function(frame, ending) {
       if (counts[[file]] >= limit) return()
       tryCatch({
-        append_line(file, paste("-", tools$encode(c(list(args = arguments(original, values)), ending))))
+        append_line(file, paste("-", tools$encode(c(list(args = arguments(original, frame)), ending))))
         counts[[file]] <- counts[[file]] + 1
       }, error = function(failure) {
         cause <- conditionMessage(failure)
@@ -187,9 +194,9 @@ ported_record <- local(envir = list2env(list(tools = environment(ported_capture)
       parent.env(frame) <- parent.frame()
       frame$.original <- original
       returned <- withCallingHandlers(withVisible(evalq(.original(...), frame)), error = function(failure) {
-        suppressWarnings(add(list(...), list(raises = conditionMessage(failure))))
+        suppressWarnings(add(frame, list(raises = conditionMessage(failure))))
       })
-      add(list(...), list(expect = results(returned$value, outputs)))
+      add(frame, list(expect = results(returned$value, outputs)))
       if (returned$visible) returned$value else invisible(returned$value)
     })
   }

@@ -76,6 +76,5 @@ def command(
         settings=Settings(**places),
     )
     if comparison and all("raises" in outcome.case.expected for outcome in comparison.outcomes):
-        cause = comparison.outcomes[0].case.expected["raises"]
-        remark(f"The original refuses every case, so no result was compared: {cause!r}")
+        remark("The original refuses every case, so no result was compared.")
     return deliver_reports(comparison.outcomes, json_path, junit_path)

@@ -45,12 +45,12 @@ def consult(
     session = _Consultation(fit, settings, choices, folder)
     tree = session.grow(steering)
     if session.unanswered is not None:
-        index, offers, moot = session.unanswered
-        node = TreeNode(_as_grown(fit, tree), index)
-        return InterQuestion(tuple(session.answers), node, offers, moot)
+        asked = session.unanswered
+        node = TreeNode(_as_grown(fit, tree), asked.node)
+        return InterQuestion(tuple(session.answers), node, asked.offers, asked.moot)
     model = fit.finish(tree, steering)  # inter-tuned-ignored
-    asked = session.plain_settings() | {"choices": session.answers}
-    return replace(model, kind=INTERACTIVE.name, settings=model.settings | asked)
+    own = session.plain_settings() | {"choices": session.answers}
+    return replace(model, kind=INTERACTIVE.name, settings=model.settings | own)
 
 
 def consult_to_the_end(
@@ -61,6 +61,16 @@ def consult_to_the_end(
     if isinstance(result, InterQuestion):
         raise InputError(f"choices has run out, with node {result.node.name!r} to decide")
     return result
+
+
+@dataclass(frozen=True)
+class _Unanswered:
+    """Where the answers ran out."""
+
+    node: int
+    offers: tuple[InterOffer, ...]
+    moot: str | None
+    """Why the node stays a leaf whatever the answer."""
 
 
 @dataclass(frozen=True)
@@ -112,8 +122,7 @@ class _Consultation:
         self, learner: Fit, settings: Mapping[str, Any], choices: Any, folder: Path | None
     ) -> None:
         self.answers: list[Any] = []
-        self.unanswered: tuple[int, tuple[InterOffer, ...], str | None] | None = None
-        """The node at which the answers ran out, its offers, and why it stays a leaf."""
+        self.unanswered: _Unanswered | None = None
         self._learner, self._folder = learner, folder
         self._ambiguity = _Ambiguity.read(settings, learner.problem.classes)
         self._top_split, self._var_lev = settings["top_split"], bool(settings["var_lev"])
@@ -234,7 +243,7 @@ class _Consultation:
 
         answer = 1 if len(shown) == 1 or all(map(collapses, shown)) else self._answer(shown)
         if answer is None:
-            self.unanswered = len(self._visited), shown, self._moot(node)
+            self.unanswered = _Unanswered(len(self._visited), shown, self._moot(node))
         return None if answer is None or collapses(shown[answer - 1]) else offers[answer - 1]
 
     def _answer(self, offers: tuple[InterOffer, ...]) -> int | None:

@@ -10,9 +10,9 @@ from scipy import special
 from ported._base.arithmetic import extended_sum
 from ported._base.checks import Array, one_of
 from ported._base.errors import InputError, unknown_name
-from ported._base.text import label_text
 from ported.model.frames import level_codes
 from ported.r.confusion_text import HIDDEN, confusion_text
+from ported.r.text import level_text
 from ported.scores import measures
 
 
@@ -30,7 +30,7 @@ class ConfusionMatrix:
 
     def __repr__(self) -> str:
         confusion = self.table.to_numpy().T
-        labels = [label_text(label) for label in self.table.index]
+        labels = [level_text(label) for label in self.table.index]
         by_class = _by_class(confusion)
         place = None if self.positive is None else self.table.index.get_loc(self.positive)
         return confusion_text(labels, confusion, self.overall, by_class, place, self.mode)
@@ -46,10 +46,12 @@ def confusionMatrix(
     """
     mode = one_of(mode, "mode", HIDDEN)
     levels, confusion = _counted(_factor(data, "data"), _factor(reference, "reference"))
-    rows = [f"Class: {label_text(level)}" for level in levels]
+    rows = [f"Class: {level_text(level)}" for level in levels]
     statistics = _by_class(confusion)
     by_class = pd.DataFrame({name: each.filled(np.nan) for name, each in statistics.items()}, rows)
     if len(levels) == 2:
+        if isinstance(positive, str):
+            positive = {level_text(level): level for level in levels}.get(positive, positive)
         (place,) = [0] if positive is None else level_codes([positive], levels.tolist())
         if place < 0:
             raise unknown_name("positive class", positive, levels)

@@ -51,7 +51,8 @@ class Generator:
             raise InputError(f"x must be a count or a vector, not a {type(x).__name__}")
         items = items.reshape(-1)
         # one-number-is-a-count
-        is_count = len(items) == 1 and items.dtype.kind in "iuf" and 1 <= items[0] < np.inf
+        is_numeric = items.dtype.kind in "iuf" and str(getattr(x, "dtype", "")) != "category"
+        is_count = is_numeric and len(items) == 1 and 1 <= items[0] < np.inf
         count = whole_number(items.item(), "x", 1, LARGEST_INTEGER) if is_count else len(items)
         size = count if size is None else whole_number(size, "size", 0, LARGEST_INTEGER)
         if size > count and not (flag(replace, "replace") and count):

@@ -1,8 +1,18 @@
-"""How R orders text."""
+"""How R writes levels and orders text."""
 
 import unicodedata
+from typing import Any
+
+import numpy as np
+
+from ported._base.text import label_text
 
 _PUNCTUATION = "\t _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+
+
+def level_text(level: Any) -> str:
+    """Write a factor's level: True as TRUE."""
+    return str(level).upper() if isinstance(level, bool | np.bool_) else label_text(level)
 
 
 def collation_key(text: str) -> tuple[list[int], str, str]:

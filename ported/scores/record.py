@@ -57,8 +57,11 @@ class Scores:
             "classes": [label_text(label) for label in self.classes],
             "confusion": self.confusion.tolist(),
             "unclassified": self.unclassified.tolist(),
-            **{name: _plain(getattr(self, name)) for name in overall + by_class},
-            "roc": [{name: _plain(getattr(curve, name)) for name in points} for curve in self.roc],
+            **{name: _finite_or_none(getattr(self, name)) for name in overall + by_class},
+            "roc": [
+                {name: _finite_or_none(getattr(curve, name)) for name in points}
+                for curve in self.roc
+            ],
         }
 
     def predicted_columns(self) -> tuple[list[str], Array]:
@@ -133,7 +136,7 @@ def score_codes(
     )
 
 
-def _plain(values: Array | float) -> Any:
+def _finite_or_none(values: Array | float) -> Any:
     return np.where(np.isfinite(values), np.asarray(values, object), np.array(None)).tolist()
 
 

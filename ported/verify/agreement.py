@@ -183,6 +183,7 @@ class Agreement:
 
     def _entries(self, expected: Block, actual: Block, place: _Place) -> None:
         """Compare two arrays of one shape."""
+        as_given = expected, actual
         if self._takes_nan_for_na(place) or actual.from_pandas:
             expected, actual = with_nan_missing(expected), with_nan_missing(actual)
         known = ~(expected.missing | actual.missing)
@@ -208,7 +209,7 @@ class Agreement:
         elif not str(slip).startswith(("rounding", "tiny")):
             slip = slips.rearrangement(expected, actual) or slip
         index = np.unravel_index(np.argmax(wrong) if worst is None else worst, wrong.shape)
-        shown = [described(entry_at(each, index)) for each in (expected, actual)]
+        shown = [described(entry_at(each, index)) for each in as_given]
         self._differ(place.entry(index), shown[0], shown[1], slip)
 
     def _measure(self, expected: Array, actual: Array, key: str) -> Array:

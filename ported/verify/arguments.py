@@ -1,5 +1,6 @@
 """A case's arguments, with the datasets and data files that they refer to filled in."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,10 @@ from ported.verify.notation import value_of, written
 from ported.verify.values import data_frame
 
 _FILE_OPTIONS = ("file", "variable", "column", "columns", "as")
+# As R, MATLAB and Python spell them. To YAML they are text.
+_NUMBER_WORDS = {"NA": None, "NaN": math.nan, "nan": math.nan} | {
+    sign + word: float(sign + word) for sign in ("", "+", "-") for word in ("Inf", "inf")
+}
 
 
 def by_key(args: Any) -> Args:
@@ -40,7 +45,7 @@ class References:
                 raise unknown_name("dataset", name, self.datasets)
             value = self.datasets[name]
         if isinstance(call.run, Port):
-            return self._read(value) if is_file(value) else _in_typed_form(value)
+            return self._read(value) if is_file(value) else _in_typed_form(_as_meant(value))
         if call.read_file and is_file(value) and len(value) == 1:
             if Path(value["file"]).name != value["file"]:
                 raise FixtureError(f"the file {value['file']} must lie beside the fixture")
@@ -87,6 +92,20 @@ def is_file(value: Any) -> bool:
 
 def _is_reference(value: Any) -> bool:
     return isinstance(value, dict) and list(value) in (["dataset"], ["file"])
+
+
+def _as_meant(value: Any) -> Any:
+    """Read NA, NaN and Inf among numbers. A list that really mixes the two is a `$list`."""
+    if isinstance(value, dict) and not any(key.startswith("$") for key in value):
+        return {key: _as_meant(item) for key, item in value.items()}
+    if not isinstance(value, list):
+        return value
+    cells = np.array(value, object)
+    others = set(map(type, cells.flat)) - {str, type(None)}
+    words = {cell for cell in cells.flat if type(cell) is str}
+    if words and words <= _NUMBER_WORDS.keys() and others and others <= {int, float, bool}:
+        return np.frompyfunc(lambda cell: _NUMBER_WORDS.get(cell, cell), 1, 1)(cells).tolist()
+    return value
 
 
 def _in_typed_form(value: Any) -> Any:

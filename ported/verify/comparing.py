@@ -170,4 +170,6 @@ def _with_data(entry: Document, case: Case, datasets: Document) -> Document:
             datasets[name], args[key] = case.args[key], {"dataset": name}
         elif isinstance(value, dict) and is_file(datasets.get(str(value.get("dataset")))):
             datasets[str(value["dataset"])] = case.args[key]
+        elif isinstance(value, list) and any(map(is_file, value)):
+            args[key] = case.args[key]
     return entry | {"args": list(args.values()) if isinstance(entry["args"], list) else args}

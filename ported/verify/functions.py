@@ -15,7 +15,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,6 +37,11 @@ _FAULTS = (
     RecursionError,
     SyntaxError,
 )
+
+
+class _Arguments(NamedTuple):
+    positional: list[Any]
+    named: Args
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ class Port:
         signature = self._signature()
         return dict(signature.parameters) if signature else {}
 
-    def split(self, args: Args) -> tuple[list[Any], Args]:
+    def split(self, args: Args) -> _Arguments:
         """Return the arguments by position and by Python's names, if the function takes them."""
         positional = [args[key] for key in sorted(filter(str.isdecimal, args), key=int)]
         named = {self._python_name(k): v for k, v in args.items() if not k.isdecimal()}
@@ -87,7 +92,7 @@ class Port:
                     f"{', '.join(args)}: {error}. Use the same names on both sides, or write "
                     "`args` as a list"
                 ) from None
-        return positional, named
+        return _Arguments(positional, named)
 
     def _python_name(self, name: str) -> str:
         """Return na_rm for na.rm, lambda_ for lambda, and x for X if the function has no X."""

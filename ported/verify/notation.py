@@ -93,8 +93,12 @@ def _uniform(leaves: list[Any], shape: list[int]) -> Block | None:
     if len(types) > 1 or "list" in types:
         return None
     (found,) = types
-    is_whole = classes == {int} and max(map(abs, leaves)) < 2**63
-    return _filled(found, leaves, shape, "int64" if is_whole else DTYPES[found])
+    dtype = DTYPES[found]
+    if classes == {int}:  # A double would round the widest integers.
+        least, most = min(leaves), max(leaves)
+        limits = (np.iinfo(each) for each in ("int64", "uint64"))
+        dtype = next((x.dtype.name for x in limits if x.min <= least and most <= x.max), dtype)
+    return _filled(found, leaves, shape, dtype)
 
 
 def _filled(type: str, leaves: list[Any], shape: list[int], dtype: str) -> Block:
@@ -189,16 +193,8 @@ def table(fields: dict[str, Value], rows: Any, place: str) -> Table:
     for name in fields.keys() - columns.keys():
         raise FixtureError(f"the column {place}.{name} must be a flat list")
     labels = None if rows is None else _labels(rows)
-    if (
-        len(
-            {
-                len(each)
-                for each in (*(c.entries for c in columns.values()), labels)
-                if each is not None
-            }
-        )
-        > 1
-    ):
+    lengths = {len(column.entries) for column in columns.values()}
+    if len(lengths if labels is None else lengths | {len(labels)}) > 1:
         raise FixtureError(f"the columns of {place} must have one length")
     return Table(columns, labels)
 

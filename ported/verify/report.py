@@ -9,7 +9,7 @@ from functools import reduce
 from typing import get_args
 from xml.etree import ElementTree
 
-from ported._base.text import printable
+from ported._base.text import printable, shown
 from ported.verify.agreement import Error, Mismatch
 from ported.verify.compare import Difference
 from ported.verify.functions import Port
@@ -26,8 +26,15 @@ def as_text(outcomes: Sequence[Outcome]) -> str:
     groups = _groups([outcome for outcome in failed if isinstance(outcome.case.call.run, Port)])
     verdict = f"{len(outcomes) - len(failed)} of {len(outcomes)} cases hold"
     if all(isinstance(outcome.case.call.run, Port) for outcome in outcomes):
-        refusals = sum(outcome.holds and "raises" in outcome.case.expected for outcome in outcomes)
-        summary = [verdict + (f", {refusals} because both sides refuse" if refusals else "")]
+        refused = [each.case for each in outcomes if each.holds and "raises" in each.case.expected]
+        # A mistyped argument is refused by both sides too, so the cause must be seen.
+        summary = [
+            *(
+                shown(f"both refuse {x.name}: {x.expected['raises']}")
+                for x in refused[:_MOST_NAMED]
+            ),
+            verdict + (f", {len(refused)} because both sides refuse" if refused else ""),
+        ]
     else:
         summary = [*_counts(outcomes), verdict]
     return "\n".join([*ours, *groups, *_worst_errors(outcomes), *summary])

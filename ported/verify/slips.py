@@ -31,6 +31,8 @@ def rearrangement(expected: Block, actual: Block) -> str | None:
     wanted, found = expected.entries, actual.entries
     if expected.kind != actual.kind or expected.kind == "list" or not wanted.size:
         return None
+    if expected.missing.sum() != actual.missing.sum():  # What fills a hole means nothing.
+        return None
     if wanted.ndim > 1 and _alike(wanted, found.T):
         return "transposed"
     if abs(wanted.size - found.size) == 1 and max(wanted.ndim, found.ndim) == 1:
@@ -79,7 +81,9 @@ def miscalculation(
     is_whole = all((each == np.round(each)).all() for each in (wanted, found))
     if is_whole and wrong.all() and _alike(wanted - 1, found):
         return "off by one: the original counts from 1"
-    if actual.dtype.kind in "iu" and np.isrealobj(wanted) and _alike(np.trunc(wanted), found):
+    is_tiny = error.max() <= 1e-13 * max(largest, 1)
+    is_integer = actual.dtype.kind in "iu" and np.isrealobj(wanted)
+    if is_integer and not is_tiny and _alike(np.trunc(wanted), found):
         return "cut to integers: the argument [1, 2] is an array of integers, unlike [1.0, 2.0]"
     if _alike(wanted, -found):
         return "sign" if wrong.all() else "sign, of some entries"
@@ -89,7 +93,7 @@ def miscalculation(
         return "off by one"
     if not is_whole and (error <= _ROUGHLY * np.abs(wanted)).all():
         return "rounding, or single precision: if that is good enough, set a relative tolerance"
-    if error.max() <= 1e-13 * max(largest, 1):
+    if is_tiny:
         return "tiny values: the port loses them; or they are noise, so set an absolute tolerance"
     if wanted.all() and found.all() and np.isrealobj(wanted) and np.isrealobj(found):
         ratios = found / wanted

@@ -74,6 +74,16 @@ def test_the_confusion_matrix_is_labelled_as_in_r():
     assert confusionMatrix(three, three).byClass.loc["Class: c", "Prevalence"] == 1 / 3
 
 
+def test_logical_levels_are_spelt_as_in_r():
+    both = pd.Categorical([True, False, True])
+    text = str(confusionMatrix(both, both, positive="TRUE"))
+    assert "Prediction FALSE TRUE" in text and "'Positive' Class : TRUE" in text
+
+
+def test_a_factor_of_one_number_is_no_count():
+    assert set_seed(1).sample(pd.Categorical([5])).tolist() == [5]
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [

@@ -48,6 +48,7 @@ def judged(fixture_file):
         (10**15, 10**15 + 1.0, False),
         (1e15, 10**15 + 1, False),
         (2**62, 2**62 + 1, False),
+        (2**64 - 1, 2**64 - 2, False),
         (float(math.factorial(25)), math.factorial(25), True),
         (math.inf, math.inf, True),
         (math.inf, 1e308, False),
@@ -137,6 +138,10 @@ def test_several_results_go_by_name_or_by_position(results, judged):
     assert [each.key for each in judged(expect, results(2.5, 0.02)).mismatches] == ["p.value"]
 
 
+def test_matlabs_nan_is_not_reported_as_na(judged):
+    assert judged({"value": math.nan}, 1.0, "matlab").difference.expected == "nan"
+
+
 def test_an_output_that_the_port_leaves_out_fails(judged):
     (missing,) = judged({"m": 1.5, "s": 2.5}, 1.5, "matlab").mismatches
     assert (missing.key, missing.actual) == ("s", "no such key") and "--outputs" in missing.slip
@@ -207,6 +212,8 @@ WIDE = np.arange(6.0).reshape(2, 3) ** 2
         ([1.5, 2.5], [4.5, 7.5], "a constant factor of 3"),
         (0.1, np.float32(0.1), "rounding"),
         (TAIL, 0.0, "tiny values"),
+        (TAIL, 0, "tiny values"),
+        ([True, None], [True, False], None),
         ([None, 1.0], [math.nan, 1.0], "NA against NaN"),
         ([True, False], [1, 0], "type: logical against number"),
         ([1.5, 2.25], np.array([1, 2]), "cut to integers"),

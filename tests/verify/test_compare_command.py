@@ -168,6 +168,33 @@ def test_like_failures_are_grouped_under_their_slip(cli):
     assert report["cases"][0]["errors"]["at"]["absolute"] == 1
 
 
+def test_cases_that_both_sides_refuse_are_named():
+    assert "both refuse short: too short" in str(compare_port("mine:spread", "kept.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("[1, NA, NaN, -Inf]", "[1, null, .nan, -.inf]"),
+        ("{w: [[NA, NA], [2, inf]]}", "{w: [[null, null], [2, .inf]]}"),
+        ("[TRUE, NA]", "[true, null]"),
+        ("[EU, NA]", "[EU, 'NA']"),
+        ("{$list: [1, NA]}", "[1, {$text: NA}]"),
+    ],
+)
+def test_na_nan_and_inf_among_numbers_are_not_text(typed, meant):
+    Path("typed.yaml").write_text(f"- {{args: [{typed}], expect: {{value: {meant}}}}}")
+    assert compare_port(lambda x: x, "typed.yaml")
+
+
+def test_a_kept_fixture_holds_a_list_of_data_files(needs):
+    needs("R")
+    Path("both.yaml").write_text("- args: [[{file: data.csv}, {file: data.csv}]]")
+    assert compare_port(len, "both.yaml", r="length", output="out.yaml")
+    os.remove("data.csv")
+    assert compare_port(len, "out.yaml")
+
+
 def test_a_fault_of_the_port_is_no_refusal():
     outcomes = compare_port("mine:unfinished", "kept.yaml").outcomes
     assert [each.status for each in outcomes] == ["error"] * 3

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from ported import PluginError
+from ported._base.plain import plain
 from ported.verify import FixtureCall, check, load_cases
 from ported.verify.calls.table import CALLS
-from ported.verify.compare import compare, plain
+from ported.verify.compare import compare
 from ported.verify.runner import answer
 
 PARENTS = [5, 5, 6, 6, 7, 7, 1]

@@ -52,9 +52,8 @@ def test_an_r_script_runs_as_before_and_adds_its_calls_up_to_the_limit(needs, se
     assert repr(cases[0]["args"]) == "{'x': [1.5, 2.0], 'n': 1}"
     assert (len(cases), cases[1]["raises"]) == (3, "negative")
     session([needs("R")], "work.R", R_SCRIPT)
-    assert [each.holds for each in compare_port(head, tmp_path / "calls.yaml").outcomes] == [
-        True
-    ] * 4
+    comparison = compare_port(head, tmp_path / "calls.yaml")
+    assert comparison and len(comparison.outcomes) == 4
     assert not compare_port(lambda x, n=2: head(x, n + 1), tmp_path / "calls.yaml")
 
 
@@ -81,9 +80,8 @@ def test_a_matlab_script_runs_as_before_and_adds_its_calls_up_to_the_limit(
     cases = read_fixture(tmp_path / "calls.yaml")["cases"]
     assert [list(case.get("expect", ())) for case in cases] == [["part"], ["part", "total"], []]
     session(octave, "work.m", MATLAB_SCRIPT)
-    assert [each.holds for each in compare_port(head, tmp_path / "calls.yaml").outcomes] == [
-        True
-    ] * 4
+    comparison = compare_port(head, tmp_path / "calls.yaml")
+    assert comparison and len(comparison.outcomes) == 4
 
 
 @pytest.mark.parametrize(
@@ -117,3 +115,17 @@ def test_a_factor_with_the_na_level_is_captured(needs, session, tmp_path):
     data = data_frame(case.args["data"])
     assert data.f.value_counts().to_dict() == {"a": 10, "b": 10, "<NA>": 10}
     assert list(PredictTree(ported.load(tmp_path / "tree.json"), data).Class) == list(data.y)
+
+
+def test_arguments_that_are_missing_or_unused_change_nothing(needs, session, tmp_path):
+    code = """
+    source("tools/ported_record.R")
+    plus <- function(a, b, unused) if (missing(b)) a else a + b
+    plus <- ported_record(plus, "calls.yaml")
+    (function(a, b) plus(a, b))(1)
+    set.seed(1); first <- runif(1)
+    set.seed(1); plus(1, 2, runif(1)); stopifnot(runif(1) == first)
+    """
+    assert session([needs("R")], "work.R", code) == ""
+    cases = read_fixture(tmp_path / "calls.yaml")["cases"]
+    assert [list(case["args"]) for case in cases] == [["a"], ["a", "b", "unused"]]
