@@ -15,6 +15,7 @@ from ported._base.parameters import parameter_value
 from ported._base.plain import plain
 from ported.criteria.shapes import Criterion, as_criterion
 from ported.learning.learner import Learner
+from ported.learning.parameters import Parameter
 from ported.learning.search import frozen
 
 MOST_SETTINGS = 100_000
@@ -43,6 +44,8 @@ def grid_values(text: str) -> list[Any]:
             values += _range(item.strip())
         elif re.match(r"\s*[-+.\d]+\s*(:|\.\.|-\s*\d)", item):
             raise InputError(f"{item.strip()!r} is no range; write 1:8, or with a step 0:0.01:0.1")
+        elif re.match(r"0\d", item):
+            raise InputError(f"{text!r:.60} has a decimal comma; write 0.01, as commas part values")
         else:
             values.append(parameter_value(item))
         _check_size(len(values))
@@ -93,7 +96,7 @@ def expand(learner: Learner, base: Mapping[str, Any], grid: Mapping[str, Any]) -
     base = learner.settings(base)
     for each in learner.parameters:
         if each.name in values:
-            values[each.name] = list(map(each.checked, values[each.name]))
+            values[each.name] = [_checked(each, value) for value in values[each.name]]
     criteria = _Criteria(learner, base, values)
     settings: dict[Any, tuple[tuple[Any, ...], dict[str, Any]]] = {}
     for point in product(*values.values()):
@@ -102,6 +105,12 @@ def expand(learner: Learner, base: Mapping[str, Any], grid: Mapping[str, Any]) -
         shown = tuple(chosen.values())
         settings.setdefault(frozen(shown), (shown, whole))
     return Grid(list(values), *map(list, zip(*settings.values(), strict=True)))
+
+
+def _checked(parameter: Parameter, value: Any) -> Any:
+    """Take `none` for None, as `--pruning` does."""
+    is_none = parameter.default is None and isinstance(value, str) and value == "none"
+    return parameter.checked(None if is_none else value)
 
 
 def _listed(name: str, given: Any) -> list[Any]:

@@ -13,13 +13,13 @@ from ported.learning.search import Failed, Search
 from ported.learning.training import Target, Training
 from ported.learning.trials import in_class_order
 from ported.learning.watching import Progress
-from ported.model.costs import cost_matrix
 from ported.model.frames import level_codes
 from ported.model.model import Model
 from ported.model.prediction import NO_CLASS
 from ported.scores import Scores, score_codes
 from ported.workflow.folds import Folds, divide
 from ported.workflow.roles import Roles
+from ported.workflow.scoring import prices_of
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def cross_validate(
 def scoring_basis(rows: Training, cost: Any) -> tuple[Target, Array | None]:
     """Return the target without the classes that have no rows, and the costs in their order."""
     actual = rows.target.with_classes(rows.target.present_classes())
-    return actual, None if cost is None else cost_matrix(cost, actual.classes)
+    return actual, prices_of(cost, actual.classes)
 
 
 def validate(

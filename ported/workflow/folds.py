@@ -66,7 +66,7 @@ def assign_folds(rows: Roles, fold_count: int, seed: int = 0) -> Array:
     codes, chance = rows.target.array.codes, np.random.default_rng(seed)
     if rows.groups is None:
         if fold_count > len(codes):
-            raise InputError(f"--cv {fold_count} is more than the {len(codes)} rows")
+            raise InputError(f"{fold_count} folds are more than the {len(codes)} rows")
         folds = np.empty(len(codes), np.int64)
         folds[np.lexsort((chance.random(len(codes)), codes))] = np.arange(len(codes)) % fold_count
         return folds
@@ -74,7 +74,7 @@ def assign_folds(rows: Roles, fold_count: int, seed: int = 0) -> Array:
     groups, names = pd.factorize(complete(rows.groups, "group"))
     if fold_count > len(names):
         raise InputError(
-            f"--cv {fold_count} is more than the {len(names)} groups in {rows.groups.name!r}"
+            f"{fold_count} folds are more than the {len(names)} groups in {rows.groups.name!r}"
         )
     shares = np.zeros((len(names), codes.max() + 1))
     np.add.at(shares, (groups, codes), 1 / np.bincount(codes)[codes])

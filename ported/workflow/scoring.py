@@ -1,15 +1,17 @@
 """Scoring a fitted model on a table that has the true classes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ported._base.checks import Array
 from ported._base.errors import InputError, unknown_name
 from ported._base.plain import plain
 from ported._base.text import shown
 from ported.learning.trials import in_class_order
-from ported.model.costs import cost_matrix
+from ported.model.costs import cost_matrix, labelled_cost
 from ported.model.frames import level_codes
 from ported.model.model import predicting_model
 from ported.scores import Scores, score_codes
@@ -28,7 +30,7 @@ def score_table(
     if hasattr(model, "to_model") or not hasattr(model, "tested_columns"):  # A cascade is no tree.
         model = predicting_model(model)
     if not isinstance(target, pd.Series):
-        target = table[target_name(model, table, target)]
+        target = table[_target_name(model, table, target)]
     codes, labels = pd.factorize(complete(target, "target"))
     if not len(codes):
         raise InputError(f"{name} has no rows to score")
@@ -45,7 +47,8 @@ def score_table(
         places[places < 0] = known + np.arange(len(new))
         remarks.append(f"The tree never saw the class {_listed(new)}; all such rows are errors")
     classes = [*model.classes, *new]
-    if cost is None and (cost := model.settings.get("cost")) is not None and new:
+    saved = model.settings.get("cost_by_class", model.settings.get("cost"))
+    if cost is None and saved is not None and new:
         raise InputError(f"the tree's costs lack the class {_listed(new)}; give --cost")
     probabilities = predictions.iloc[:, :-1].to_numpy()
     return score_codes(
@@ -53,11 +56,21 @@ def score_table(
         places[codes],
         predictions.iloc[:, -1].array.codes,
         in_class_order(probabilities, np.arange(known), len(classes)),
-        None if cost is None else cost_matrix(cost, classes),
+        prices_of(saved if cost is None else cost, classes),
     ), remarks
 
 
-def target_name(model: Any, table: pd.DataFrame, given: str | None = None) -> str:
+def prices_of(cost: Any, classes: Sequence[Any]) -> Array | None:
+    """Return any costs in the order of `classes`. Costs without labels are in sorted order."""
+    if cost is None:
+        return None
+    if labelled_cost(cost) is not None:
+        return cost_matrix(cost, classes)
+    places = np.array(classes, object).argsort().argsort()
+    return cost_matrix(cost, sorted(classes))[np.ix_(places, places)]
+
+
+def _target_name(model: Any, table: pd.DataFrame, given: str | None) -> str:
     """Find the column of true classes: as named, as in training, or as the file itself says."""
     if given is not None:
         if given not in table.columns:

@@ -55,8 +55,10 @@ class Tuning:
         found = trials.held_out | {f"train_{name}": each for name, each in trials.training.items()}
         found = {name: each[:, order] for name, each in (found | {"leaves": trials.leaves}).items()}
         points = [[_cell(value) for value in grid.points[place]] for place in order]
-        settings = pd.DataFrame(points, columns=grid.names, dtype=object)
-        settings.insert(0, "rank", np.arange(1, len(order) + 1), allow_duplicates=True)
+        taken = {*found, "rank", "fold", "error"}
+        names = [f"{name}_setting" if name in taken else name for name in grid.names]
+        settings = pd.DataFrame(points, columns=names, dtype=object)
+        settings.insert(0, "rank", np.arange(1, len(order) + 1))
 
         failed = np.isin(order, list(trials.failures))
         means = {name: mean_of_defined(each) for name, each in found.items()}
@@ -72,7 +74,7 @@ class Tuning:
         repeated = settings.loc[settings.index.repeat(count)].reset_index(drop=True)
         return Tuning(
             measure,
-            grid.names,
+            names,
             folds,
             pd.concat([settings, ranking], axis=1),
             pd.concat([repeated, details], axis=1),
