@@ -24,8 +24,8 @@ def fit_many(kind: str, rows: Training, many: Sequence[Mapping[str, Any]], hooks
         fewest_rows[members] = Settings(**each).row_limits(len(rows.target.codes))[1]
     loosest = {
         **many[0],
-        "max_depth": many[depths.argmax()]["max_depth"],
-        "min_samples_split": many[fewest_rows.argmin()]["min_samples_split"],
+        "max_depth": many[int(depths.argmax())]["max_depth"],
+        "min_samples_split": many[int(fewest_rows.argmin())]["min_samples_split"],
         "min_impurity_decrease": gains.min(),
         "ccp_alpha": 0.0,
         "pruning": None,

@@ -140,7 +140,7 @@ def _batches(keys: Sequence[Any]) -> list[list[int]]:
     ]
 
 
-def frozen(value: Any) -> Hashable:
+def frozen(value: Any) -> Any:
     """Return a key that two values share only if they mean the same. Even 1 and 1.0 may not."""
     if type(value) in _PLAIN or isinstance(value, np.generic):
         return type(value), value

@@ -43,15 +43,20 @@ def divide(data: Roles, learner: Learner, folds: int | Array | Folds, seed: int 
         numbers = pd.factorize(np.ravel(folds), sort=True)[0]
         if np.shape(folds) != data.target.shape or numbers.min() < 0 or numbers.max() < 1:
             raise InputError("folds must be a number, or each row's fold, with two folds or more")
-        if group and (pd.Series(numbers).groupby(data.groups.factorize()[0]).nunique() > 1).any():
+        if data.groups is not None and _divides(numbers, data.groups):
             raise InputError(f"the folds divide a group of {group!r}")
         return Folds(folds_of(numbers), group)
-    numbers, origin = assign_folds(data, folds, seed), None
-    if group is None and (own := learner.own_folds(data.target, folds, seed)):
+    count = whole_number(folds, "folds", 2)
+    numbers, origin = assign_folds(data, count, seed), None
+    if group is None and (own := learner.own_folds(data.target, count, seed)):
         numbers, origin = own
     if len(parts := folds_of(numbers)) < 2:
         raise InputError(f"{origin} puts all rows in one fold; try another seed")
     return Folds(parts, group, origin)
+
+
+def _divides(numbers: Array, groups: pd.Series) -> bool:
+    return bool((pd.Series(numbers).groupby(groups.factorize()[0]).nunique() > 1).any())
 
 
 def divide_again(data: Roles, learner: Learner, rows: Array, count: int, seed: int) -> Folds:

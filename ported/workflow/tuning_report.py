@@ -149,11 +149,10 @@ class Tuning:
         for other, value in fixed.items():
             rows = rows[rows[other].map(_text).isin([value, ""])]
         rows = rows[~rows[name].map(_text).duplicated()]
-        scores = (
-            rows[each] for each in (self.measure, f"{self.measure}_sd", f"train_{self.measure}")
-        )
+        measure = self.measure
+        scores = rows[measure], rows[f"{measure}_sd"], rows[f"train_{measure}"]
         title = ", ".join(f"{other}={value}" for other, value in fixed.items() if value)
-        return plot_tuning(name, rows[name].tolist(), self.measure, *scores, title=title)
+        return plot_tuning(name, rows[name].tolist(), measure, *scores, title)
 
     __str__ = __repr__ = text
 

@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 
 import ported
 from ported.registry import registry
-from ported.sklearn import ImbTreeClassifier, TreeClassifier
+from ported.sklearn import ImbTreeClassifier, TreeClassifier, TreeSearchCV
 
 X, y = make_classification(300, 6, n_informative=4, n_classes=3, random_state=0)
 
@@ -56,6 +56,15 @@ def test_grid_search_equals_the_serial_run(cluster, registered, estimator, name)
         key = f"split{fold}_test_accuracy"
         assert parallel[key].tolist() == serial[key].tolist()
         assert os.getpid() not in parallel[f"split{fold}_test_process"]
+
+
+def test_tree_search_equals_the_serial_grid_search(cluster, registered):
+    grid = {"criterion": ["Renyi", registered], "max_depth": [1, 3, None], "ccp_alpha": [0, 0.02]}
+    serial = GridSearchCV(TreeClassifier(), grid, cv=2).fit(X, y).cv_results_
+    parallel = in_parallel(TreeSearchCV(TreeClassifier(), grid, cv=2)).cv_results_
+    assert parallel["mean_test_score"].tolist() == serial["mean_test_score"].tolist()
+    where = TreeSearchCV(TreeClassifier(), grid, cv=2, scoring=lambda *_: os.getpid())
+    assert os.getpid() not in in_parallel(where).cv_results_["split0_test_score"]
 
 
 def test_bagging_equals_the_serial_run(cluster, registered):
