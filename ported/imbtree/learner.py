@@ -11,6 +11,7 @@ import pandas as pd
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported._base.text import label_text
 from ported.criteria.context import side_columns
 from ported.imbtree.best_split import root_measure
 from ported.imbtree.nodes import TreeNode
@@ -156,13 +157,20 @@ class Fit:
     def saved_settings(self) -> dict[str, Any]:
         """Return the settings as a model holds them."""
         problem = self.problem
-        return {
+        saved = {
             "type": problem.score.name,
             "entropy_par": problem.score.plain_arguments(),
             **{name: getattr(problem, name) for name in ("min_obs", "cp", "class_th", "overfit")},
             "depth": min(self.depth, len(problem.sample.X)),
             "cf": self.cf,
         }
+        if problem.cost is not None:  # For scoring.
+            names = list(map(label_text, problem.classes))
+            saved["cost_by_class"] = {
+                name: dict(zip(names, row, strict=True))
+                for name, row in zip(names, problem.cost.tolist(), strict=True)
+            }
+        return saved
 
     def finish(self, tree: Tree, hooks: Any = None) -> Model:
         """Label, tune and prune a grown tree."""
