@@ -1,31 +1,29 @@
 """A drawing of a tree. It grows to the right, so that many leaves and long labels have room."""
 
 import textwrap
-import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ported._base.checks import Array, whole_number
-from ported._base.figures import Picture, literal_text
+from ported._base.figures import Picture
 from ported._base.text import counted, percent
+from ported.model.arrays import Tree
 from ported.model.model import Model, as_model
 from ported.views import wording
+from ported.views.canvas import FAINT, LINE_HEIGHT as _LINE, Canvas, Outline
 
 # isort: split
 from matplotlib import colormaps
-from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
 
 MOST_LEAVES = 150
 MOST_DEPTH = 20
 
 _MOST_IN_LEGEND = 20
 _LETTERS_PER_LINE = 28
-_FONT, _LINE, _PAD, _BAR, _GAP, _MARGIN = 10, 12.5, 5, 5, 7, 14  # In points, as all lengths are.
-_INK, _FAINT, _RULE = "#111111", "#505050", "#909090"
+_PAD, _BAR, _GAP = 5, 5, 7  # In points, as all lengths are.
+_MARK = Outline("#c2185b", 2.5)
 
 
 def plot_tree(model: Any, max_depth: int | None = None) -> Picture:
@@ -34,27 +32,59 @@ def plot_tree(model: Any, max_depth: int | None = None) -> Picture:
     At most 150 leaves and 20 levels, or `max_depth`, are drawn. The splits with the most rows are
     kept, and a dashed box stands for each subtree that is left out.
     """
-    model = as_model(model)
+    return _drawing(model, max_depth).figure()
+
+
+def tree_picture(
+    model: Any,
+    format: str = "svg",
+    max_depth: int | None = None,
+    *,
+    marked: int | None = None,
+    bare: bool = False,
+) -> bytes:
+    """Return `plot_tree` as the content of an "svg" or a "png" file.
+
+    marked: a node to highlight, by its index in pre-order. It is drawn however small it is.
+    bare: leave out the headline, the legend and the footnote.
+    """
+    canvas = _drawing(model, max_depth, marked, bare)
+    return canvas.svg() if format == "svg" else canvas.figure().content(format)
+
+
+def _drawing(
+    fitted: Any, max_depth: int | None, marked: int | None = None, bare: bool = False
+) -> Canvas:
+    model = as_model(fitted)
     depth = MOST_DEPTH if max_depth is None else whole_number(max_depth, "max_depth", 1)
-    boxes = _boxes(model, wording.largest_nodes(model, MOST_LEAVES - 1, min(depth, MOST_DEPTH)))
-    legend = wording.class_names(model)
+    nodes = wording.largest_nodes(model, MOST_LEAVES - 1, min(depth, MOST_DEPTH))
+    if marked is not None:
+        nodes = _with_path(
+            model.tree, nodes, whole_number(marked, "marked", 0, len(model.tree) - 1)
+        )
+    boxes, legend = _boxes(model, nodes), wording.class_names(model)
     headline, colours = wording.headline(model), _colours(len(legend))
     texts = [text for box in boxes.values() for text in box.test + box.title + [box.detail]]
-    canvas = _Canvas([headline, *legend, *texts])
+    canvas, top = Canvas([headline, *legend, *texts]), 0.0
 
-    canvas.write(0, 0, [headline])
-    top = _draw_legend(canvas, legend, colours) if len(legend) <= _MOST_IN_LEGEND else 2 * _LINE
+    if not bare:
+        canvas.write(0, 0, [headline])
+        top = _draw_legend(canvas, legend, colours) if len(legend) <= _MOST_IN_LEGEND else 2 * _LINE
     bottom = _place(boxes, canvas, top) + _LINE
     for node, box in boxes.items():
+        if node == marked:
+            size = box.width + _PAD, box.height + _PAD
+            canvas.rectangle(box.x - _PAD / 2, box.y - size[1] / 2, size, "white", _MARK)
         _draw_box(canvas, box, model.probabilities[node], colours, colours[model.labels[node]])
-    if len(model.tree) > 1:
-        canvas.write(0, bottom, textwrap.wrap(wording.footnote(model), 80), _FAINT)
-    return canvas.finish()
+    if len(model.tree) > 1 and not bare:
+        canvas.write(0, bottom, textwrap.wrap(wording.footnote(model), 80), FAINT)
+    return canvas
 
 
-def tree_picture(model: Any, format: str = "svg", max_depth: int | None = None) -> bytes:
-    """Return `plot_tree` as the content of an "svg" or a "png" file."""
-    return plot_tree(model, max_depth).content(format)
+def _with_path(tree: Tree, nodes: Array, node: int) -> Array:
+    """Add both children of each of the node's ancestors."""
+    ancestors = np.flatnonzero(tree.end[:node] > node)
+    return np.unique(np.concatenate([nodes, ancestors + 1, tree.right[ancestors]]))
 
 
 @dataclass
@@ -79,60 +109,6 @@ class _Box:
         return (len(self.title) + 1) * _LINE + _PAD + _BAR
 
 
-class _Canvas:
-    """A figure in points from its top left, which takes the size of what is put on it."""
-
-    def __init__(self, texts: list[str]) -> None:
-        self._figure = Picture(facecolor="white")
-        self._figure.set_layout_engine("none")
-        self._axes = self._figure.add_axes((0, 0, 1, 1))
-        self._style = literal_text(texts)
-        self._font = FontProperties(family=self._style["family"], size=_FONT)
-        self._widths: dict[str, float] = {}
-        self._shapes: list[tuple[Any, ...]] = []
-        self._corner = np.zeros(2)
-        self.lines: list[list[tuple[float, float]]] = []
-
-    def width(self, lines: list[str]) -> float:
-        with warnings.catch_warnings(action="ignore"):  # Drawing warns of missing letters, too.
-            for line in set(lines) - self._widths.keys():
-                size = text_to_path.get_text_width_height_descent(line, self._font, False)
-                self._widths[line] = size[0]
-        return max(map(self._widths.__getitem__, lines), default=0)
-
-    def write(self, x: float, top: float, lines: list[str], colour: str = _INK) -> None:
-        for i, line in enumerate(lines):
-            baseline = top + (i + 0.78) * _LINE
-            self._axes.text(x, baseline, line, size=_FONT, color=colour, **self._style)
-        self._corner = np.maximum(self._corner, (x + self.width(lines), top + len(lines) * _LINE))
-
-    def rectangle(
-        self, x: float, y: float, width: float, height: float, fill: Any, outline: str = ""
-    ) -> None:
-        corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
-        self._shapes.append((corners, fill, _RULE if outline else "none", outline or "-"))
-        self._corner = np.maximum(self._corner, corners[2])
-
-    def finish(self) -> Picture:
-        axes, (right, bottom) = self._axes, self._corner + _MARGIN
-        corners, fills, edges, dashes = map(list, zip(*self._shapes, strict=True))
-        axes.add_collection(LineCollection(self.lines, colors=_RULE, linewidths=1))
-        axes.add_collection(
-            PolyCollection(
-                corners,
-                facecolors=fills,
-                edgecolors=edges,
-                linestyles=dashes,
-                linewidths=0.8,
-                zorder=2,
-            )
-        )
-        axes.set(xlim=(-_MARGIN, right), ylim=(bottom, -_MARGIN))
-        axes.set_axis_off()
-        self._figure.set_size_inches((right + _MARGIN) / 72, (bottom + _MARGIN) / 72)
-        return self._figure
-
-
 def _boxes(model: Model, nodes: Array) -> dict[int, _Box]:
     tree, conditions = model.tree, wording.conditions(model, nodes)
     names = wording.class_names(model)
@@ -155,7 +131,7 @@ def _boxes(model: Model, nodes: Array) -> dict[int, _Box]:
     return boxes
 
 
-def _place(boxes: dict[int, _Box], canvas: _Canvas, top: float) -> float:
+def _place(boxes: dict[int, _Box], canvas: Canvas, top: float) -> float:
     """Move sibling subtrees as close as their outlines allow, and return the tree's bottom."""
     for box in boxes.values():
         box.width = canvas.width([*box.title, box.detail]) + 2 * _PAD
@@ -181,19 +157,18 @@ def _place(boxes: dict[int, _Box], canvas: _Canvas, top: float) -> float:
     return boxes[0].y + boxes[0].reach[1].max()
 
 
-def _draw_box(canvas: _Canvas, box: _Box, shares: Array, colours: Array, colour: Array) -> None:
+def _draw_box(canvas: Canvas, box: _Box, shares: Array, colours: Array, colour: Array) -> None:
     top, right = box.y - box.height / 2, box.x + box.width
     fill = 0.8 + 0.2 * colour if box.is_leaf else "white"
-    canvas.rectangle(
-        box.x, top, box.width, box.height, fill, "-" if box.is_leaf or box.children else "--"
-    )
+    outline = Outline(is_dashed=not (box.is_leaf or box.children))
+    canvas.rectangle(box.x, top, (box.width, box.height), fill, outline)
     canvas.write(box.x + _PAD, top + _PAD / 2, box.title)
-    canvas.write(box.x + _PAD, top + _PAD / 2 + len(box.title) * _LINE, [box.detail], _FAINT)
+    canvas.write(box.x + _PAD, top + _PAD / 2 + len(box.title) * _LINE, [box.detail], FAINT)
     widths = shares * box.width
     for j, start in zip(
         np.flatnonzero(shares), (widths.cumsum() - widths)[shares > 0], strict=True
     ):
-        canvas.rectangle(box.x + start, top + box.height - _BAR, widths[j], _BAR, colours[j])
+        canvas.rectangle(box.x + start, top + box.height - _BAR, (widths[j], _BAR), colours[j])
     for child in box.children:
         fork, start = right + _GAP, right + 2.5 * _GAP
         canvas.write(start, child.y - len(child.test) * _LINE / 2, child.test)
@@ -203,15 +178,15 @@ def _draw_box(canvas: _Canvas, box: _Box, shares: Array, colours: Array, colour:
         ]
 
 
-def _draw_legend(canvas: _Canvas, names: list[str], colours: Array) -> float:
+def _draw_legend(canvas: Canvas, names: list[str], colours: Array) -> float:
     """Draw the classes in rows, and return where the tree may begin."""
     x, y = 0.0, 1.5 * _LINE
     for name, colour in zip(names, colours, strict=True):
         width = canvas.width([name]) + 2.2 * _LINE
         if x and x + width > 600:
             x, y = 0, y + 1.2 * _LINE
-        canvas.rectangle(x, y + 1.5, 9, 9, colour)
-        canvas.write(x + _LINE, y, [name], _FAINT)
+        canvas.rectangle(x, y + 1.5, (9, 9), colour)
+        canvas.write(x + _LINE, y, [name], FAINT)
         x += width
     return y + 2 * _LINE
 

@@ -1,0 +1,47 @@
+"""The Fit page: a tree that follows its settings."""
+
+from htmltools import TagList, tags
+
+from ported.app import tree_result
+from ported.app.data_page import DataPage
+from ported.app.settings import Settings
+from ported.app.settings_form import fold_fields, learners_that_ask, settings_form
+from ported.app.states import state_of
+from ported.app.tab import Tab
+from ported.app.tree_result import Fitted, TreeResult
+from ported.app.widgets import slot
+from ported.app.work import Lacking, Work
+from ported.model.model import Model
+from ported.workflow.recipes import Recipe
+
+
+def layout() -> TagList:
+    folds = fold_fields(help="Empty for none.")
+    return TagList(
+        tags.aside(settings_form("Fit", learners_that_ask(False), folds, many=False)),
+        tags.section(slot("Fit_state", class_="state"), tree_result.layout("Fit"), class_="result"),
+    )
+
+
+class FitPage:
+    def __init__(self, tab: Tab, data: DataPage) -> None:
+        settings = Settings(tab, "Fit", data)
+        self._fitted = Work(
+            tab,
+            "fit",
+            "Fitting",
+            settings.recipe,
+            lambda recipe, progress: Fitted.of(recipe, recipe.fit(progress)),
+        )
+        validation = Work(tab, "validation", "Working", self._to_validate, Recipe.cross_validate)
+        result = TreeResult(tab, "Fit", self._fitted, validation)
+        tab.show("Fit_state", lambda: state_of(result.view), "Fit")
+        settings.mark_errors_of(validation)
+
+    def model(self) -> Model:
+        return self._fitted().model
+
+    def _to_validate(self) -> Recipe:
+        if (recipe := self._fitted().recipe).folds is None:
+            raise Lacking("No folds")
+        return recipe
