@@ -81,6 +81,8 @@ def test_best_takes_the_first_offer_from_there_on(step, iris):
     endless = itertools.chain([2, 2], itertools.repeat(1))
     by_hand = ImbTreeEntropyInter("Species", iris.columns[:4], iris, 3, choices=endless)
     assert names(step(2, 2, "best", depth=3)) == names(by_hand) != names(step("best", depth=3))
+    firsts = ImbTreeEntropyInter("Species", iris.columns[:4], iris, 3, choices=itertools.repeat(1))
+    assert names(step("best", depth=3)) == names(firsts)
     assert step(2, "best", depth=3).to_model().settings["choices"] == [2, "best"]
 
 
