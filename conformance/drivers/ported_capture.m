@@ -11,6 +11,7 @@ function tools = ported_capture(file, what, varargin)
 %     ported_capture('tree.json', tree)
 %
 %   With no arguments it returns the parts that `ported record` shares with it.
+mlock();  % An original may `clear all`.
 if nargin == 0
     tools = struct('observe', @observe, 'attempt', @attempt, 'save', @save_document, ...
                    'provenance', @provenance, 'encode', @encode, 'write', @write_text, ...

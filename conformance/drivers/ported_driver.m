@@ -1,6 +1,7 @@
 function ported_driver()
 %PORTED_DRIVER Answer the requests in the current folder, for `ported record`.
 %   ported/verify/interpreters.py describes the files.
+mlock();  % An original may `clear all`.
 folder = pwd();
 warning('off', 'all');
 addpath(folder);  % An original may change folder.
@@ -55,10 +56,10 @@ elseif isfield(request, 'values')
 end
 given = struct2cell(request.args);
 if isempty(request.outputs)
-    results = feval(request.name, given{:});
+    results = feval(outside(request.name), given{:});
 else
     values = cell(size(request.outputs));
-    [values{:}] = feval(request.name, given{:});
+    [values{:}] = feval(outside(request.name), given{:});
     results = cell2struct(values, request.outputs, 2);
 end
 if request.typed && isstruct(results) && isscalar(results)
@@ -88,7 +89,7 @@ elseif numel(outputs) < 2
 end
 values = cell(size(outputs));
 try
-    [values{:}] = feval(request.name, given{:});
+    [values{:}] = feval(outside(request.name), given{:});
 catch failure
     % These would pass for the function's refusal of its input.
     if ~isempty(regexp(failure.identifier, '^MATLAB:(TooMany|maxlhs|m_|scriptNot)', 'once')) || ...
@@ -98,6 +99,11 @@ catch failure
     rethrow(failure);
 end
 results = typed.results(values, outputs, numel(outputs) == 1);
+end
+
+function handle = outside(name)
+% By its name alone, an original called `decode` would be this file's.
+handle = evalin('base', ['@', name]);
 end
 
 function reply(tools, folder, number, document)

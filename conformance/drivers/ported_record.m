@@ -8,6 +8,7 @@ function wrapped = ported_record(original, file, limit)
 %   Check a port with `ported compare MODULE:FUNCTION --cases smooth.yaml`.
 %
 %   With no arguments it returns the parts that `ported compare` shares with it.
+mlock();  % An original may `clear all`.
 if nargin == 0
     wrapped = struct('fields', @fields, 'results', @results, 'signature', @signature);
     return
@@ -38,17 +39,19 @@ text = fileread(file);
 if ~strncmp(text, heading, numel(heading))
     error('ported:unusable', '%s is no recording of %s.', file, name);
 end
-counts = held();
-counts(file) = numel(strfind(text, sprintf('\n- ')));
+held(file, numel(strfind(text, sprintf('\n- '))));
 end
 
-function shared = held()
-% For each file, the calls that it holds.
-persistent counts
-if ~isa(counts, 'containers.Map')
-    counts = containers.Map();
+function count = held(file, count)
+% Gets or sets the calls that a file holds. A containers.Map would not outlive `clear all`.
+persistent files counts
+if ~any(strcmp(files, file))
+    files{end + 1} = file;
 end
-shared = counts;
+if nargin > 1
+    counts(strcmp(files, file)) = count;
+end
+count = counts(strcmp(files, file));
 end
 
 function varargout = call(original, recording, given)
@@ -70,14 +73,14 @@ end
 function add(recording, given, key, ending)
 % Whatever goes wrong here, the script goes on.
 try
-    counts = held();
-    if counts(recording.file) < recording.limit
+    count = held(recording.file);
+    if count < recording.limit
         tools = ported_capture();
         for i = 1:numel(given)
             given{i} = typed(given{i}, sprintf('argument %d', i), true);
         end
         tools.write(recording.file, ['- ', tools.encode(struct('args', {given}, key, {ending()}))], 'a');
-        counts(recording.file) = counts(recording.file) + 1;
+        held(recording.file, count + 1);
     end
 catch failure
     warning('ported:unusable', 'A call of %s is left out: %s', recording.name, failure.message);

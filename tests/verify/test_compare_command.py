@@ -123,6 +123,13 @@ def test_matlab_takes_its_own_names_and_gives_all_its_outputs(needs):
     assert (refused.status, refused.difference.expected) == ("differs", "raises: negative")
 
 
+@pytest.mark.parametrize(("name", "code"), [("decode", ""), ("tidy", "clear all;")])
+def test_an_original_may_have_any_name_and_may_clear_all(name, code, needs):
+    needs("Octave")
+    Path(f"{name}.m").write_text(f"function y = {name}(x)\n{code} y = 4;\n")
+    assert compare_port(lambda x: 4, [{"args": [1]}, {"args": [2]}], m=f"{name}.m")
+
+
 def test_random_cases_are_seeded(needs):
     needs("Octave")
 

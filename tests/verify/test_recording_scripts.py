@@ -74,6 +74,7 @@ def test_a_matlab_script_runs_as_before_and_adds_its_calls_up_to_the_limit(
     (tmp_path / "first.m").write_text(
         "function [part, total] = first(x, n, ~)\n"
         "if n < 0, error('negative'); end\npart = x(1:n); total = sum(x);\n"
+        "if n == 2, clear functions; end\n"
     )
     octave = [needs("Octave"), "--norc"]
     assert "argument 3 is a MATLAB function_handle" in session(octave, "work.m", MATLAB_SCRIPT)
