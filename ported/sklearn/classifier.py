@@ -105,7 +105,6 @@ class TreeClassifier(TreeEstimator):
     ) -> Bunch:
         """Return `ccp_alphas`, at which the pruned tree changes, and its leaves' `impurities`."""
         unpruned = clone(self).set_params(ccp_alpha=0.0, pruning=None)
-        unpruned._is_clone = self._is_clone
         model = unpruned.fit(X, y, sample_weight, side).model_
         mass = model.tree.masses.sum(axis=1)
         alphas, impurities = weakest_links(model.tree, model.impurity * (mass / mass[0]))

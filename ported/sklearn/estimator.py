@@ -18,7 +18,7 @@ from ported.learning.training import Training
 from ported.model.model import Model
 from ported.model.prediction import Prediction
 from ported.sklearn.inputs import prediction_matrix, training_rows
-from ported.sklearn.recoding import for_recoded_classes
+from ported.sklearn.recoding import for_recoded_classes, is_within_recoder
 
 
 class TreeEstimator(ClassifierMixin, BaseEstimator):
@@ -26,7 +26,7 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
 
     learner: Any
     hooks: Any
-    _is_clone = False
+    _may_get_places = False
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, side: Any = None) -> Self:
         """Fit the tree. If that fails, the estimator stays as it was.
@@ -37,7 +37,7 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         try:
             learner, settings = find_learner(self.learner), self.learner_settings()
             rows, classes = self.training_rows(X, y, sample_weight, side)
-            if self._is_clone:
+            if self._may_get_places:
                 settings = for_recoded_classes(settings, y, classes.tolist())
             return self.adopt(learner.train(self.learner_rows(rows), settings, self.hooks), classes)
         except BaseException:
@@ -134,7 +134,7 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
 
     def __sklearn_clone__(self) -> Self:
         twin = super().__sklearn_clone__()
-        twin._is_clone = True  # Only a clone can be given classes that scikit-learn recoded.
+        twin._may_get_places = self._may_get_places or is_within_recoder()
         return twin
 
     def __sklearn_is_fitted__(self) -> bool:

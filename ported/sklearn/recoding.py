@@ -1,9 +1,10 @@
 """Settings that name classes, where scikit-learn has replaced the classes by numbers.
 
-`cross_val_predict` of probabilities, bagging, stacking and calibration fit clones on an integer
-array of each label's place in sorted order, and do not pass the labels on.
+Bagging, voting, stacking and `cross_val_predict` of probabilities (so also calibration) fit clones
+on an integer array of each label's place in sorted order, and do not pass the labels on.
 """
 
+import traceback
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,21 @@ import numpy as np
 from ported._base.errors import InputError
 from ported._base.text import label_text
 from ported.model.costs import labelled_cost
+
+_RECODERS = [f"sklearn.ensemble._{name}" for name in ("bagging", "stacking", "voting")]
+
+
+def is_within_recoder() -> bool:
+    """Tell whether one of those tools is calling, which they show in no other way.
+
+    Elsewhere, as in a search, integers are the user's own codes, and their order means nothing.
+    """
+    for frame, _ in traceback.walk_stack(None):
+        module, function = frame.f_globals.get("__name__", ""), frame.f_code.co_qualname
+        is_predicting = module.startswith("sklearn.") and function.startswith("cross_val_predict")
+        if module in _RECODERS or (is_predicting and frame.f_locals.get("method") != "predict"):
+            return True
+    return False
 
 
 def for_recoded_classes(settings: dict[str, Any], y: Any, classes: list[Any]) -> dict[str, Any]:
@@ -29,7 +45,7 @@ def for_recoded_classes(settings: dict[str, Any], y: Any, classes: list[Any]) ->
 
 
 def _places(labels: list[Any], classes: list[int], name: str) -> dict[Any, int] | None:
-    """Return each label's place, if `classes` can only be those places."""
+    """Return each label's place, if `classes` are those places."""
     try:
         places = {label: place for place, label in enumerate(sorted(labels))}
     except TypeError:
@@ -42,11 +58,4 @@ def _places(labels: list[Any], classes: list[int], name: str) -> dict[Any, int] 
             f"{name} names {list(places)!r:.200}, but y holds {classes!r:.200}; where scikit-learn "
             f"recodes y, {name} must name every class, and no other"
         )
-    if not is_complete or all(spelt[each] == str(each) for each in classes):
-        return None
-    if all(str(each) in spelt for each in classes):
-        raise InputError(
-            f"y holds {classes}, which may be labels of {name} or, if scikit-learn recoded y, "
-            f"places in {list(places)}; name only the classes of y, or label them by text or from 0"
-        )
-    return places
+    return places if is_complete else None

@@ -119,7 +119,9 @@ class FoldScorer:
         parts = {"test": self.scoring.part(X, y, test, head, classes)}
         if self.scores_training:
             parts["train"] = self.scoring.part(X, y, train, head, classes)
-        search = _recoded(replace(self.candidates.search, batches=batches), y_train, classes)
+        search = replace(self.candidates.search, batches=batches)
+        if tree._may_get_places:
+            search = _recoded(search, y_train, classes)
         for result in search.fit(tree.learner_rows(rows), []):
             if isinstance(result, Fitted):
                 tree.adopt(result.trees.grown, classes)

@@ -5,11 +5,17 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
-from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    StackingClassifier,
+    VotingClassifier,
+)
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
 
 from ported import InputError
-from ported.sklearn import ImbTreeClassifier, IRootLabClassifier, TreeClassifier
+from ported.sklearn import ImbTreeClassifier, IRootLabClassifier, TreeClassifier, TreeSearchCV
 
 COSTS = [[0, 1, 9], [2, 0, 1], [1, 30, 0]]
 
@@ -46,6 +52,8 @@ def test_cross_validated_probabilities_are_those_of_direct_fits(labels, which):
     [
         lambda each: BaggingClassifier(each, 3, random_state=0),
         lambda each: CalibratedClassifierCV(each, cv=2, ensemble=False),
+        lambda each: VotingClassifier([("tree", make_pipeline(each))], voting="soft"),
+        lambda each: StackingClassifier([("tree", each)], cv=2),
     ],
 )
 @pytest.mark.parametrize("which", range(4))
@@ -63,11 +71,31 @@ def test_labels_are_never_matched_by_a_guess(which):
     named = estimators(["well", "dead", "ill"])[which]
     for estimator, codes in [
         (named, y),  # The user's own codes.
-        (clone(named), y % 2),  # Any of the three may be the absent one.
-        (clone(estimators([1, 2, 3])[which]), y % 2 + 1),  # Labels, or places.
+        (clone(named), y),
+        (GridSearchCV(named, {}, error_score="raise"), y),
+        (AdaBoostClassifier(named), y),
+        (BaggingClassifier(named), y % 2),  # Any of the three may be the absent one.
     ]:
         with pytest.raises(InputError, match=r"cost|class_weight"):
             estimator.fit(X, codes)
+    with pytest.raises(InputError, match=r"cost|class_weight"):
+        cross_val_predict(named, X, y)
+
+
+@pytest.mark.parametrize("search", [GridSearchCV, TreeSearchCV])
+def test_a_search_matches_places_only_within_a_tool_that_recodes(search):
+    labels, codes = ["well", "dead", "ill"], [2, 0, 1]
+    named, numbered = (
+        search(estimators(each)[1], {"max_depth": [1, 3]}, cv=2, error_score="raise")
+        for each in (labels, codes)
+    )
+    found, expected = (
+        cross_val_predict(each, *rows(names), cv=2, method="predict_proba")
+        for each, names in ((named, labels), (numbered, codes))
+    )
+    assert found.tolist() == expected.tolist()
+    with pytest.raises(InputError, match="cost"):
+        named.set_params(refit=False).fit(*rows([0, 1, 2]))
 
 
 def test_weights_for_some_classes_only_cannot_be_placed():

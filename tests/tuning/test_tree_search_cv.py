@@ -135,8 +135,6 @@ def test_groups_lists_of_grids_costs_and_sparse_rows():
     groups = {"groups": np.arange(len(y)) // 7}
     agree(LearnerClassifier("ImbTreeEntropy"), grids, X, y, groups, cv=GroupKFold(3))
     agree(TreeClassifier(), GRID, sparse.csr_matrix(X.iloc[:, :4]), y.tolist())
-    recoded = y.factorize()[0]
-    agree(TreeClassifier(cost=costs(y)), GRID, X, recoded)
 
 
 def test_a_fold_that_lacks_a_class_or_meets_a_gap():
