@@ -11,7 +11,7 @@ import numba
 import numpy as np
 from llvmlite.ir import FunctionType, IntType, VoidType
 from numba.core import event
-from numba.core.types import BaseNamedTuple, CPointer, boolean, void
+from numba.core.types import BaseNamedTuple, CPointer, boolean, int64, void
 from numba.extending import intrinsic, overload_method, register_jitable
 
 from ported._base.checks import Array
@@ -23,6 +23,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
 _METHOD_NAMES: set[str] = set()
+
+as_int = cast(Callable[[Any], int], np.int64)
+"""Numba compiles a subroutine again for each type of integer, so arguments are widened to one."""
 
 
 def kernel(function: Function, **options: Any) -> Function:
@@ -54,7 +57,8 @@ def method(function: Function) -> Function:
     if name not in _METHOD_NAMES:  # Numba allows one overload per name, so it serves every class.
         _METHOD_NAMES.add(name)
         find = wraps(function)(lambda record, *_: getattr(record.instance_class, name, None))
-        overload_method(BaseNamedTuple, name, jit_options=_INNER_OPTIONS, strict=False)(find)
+        options: dict[str, Any] = {"jit_options": _INNER_OPTIONS, "strict": False}
+        overload_method(BaseNamedTuple, name, **options)(find)
     return cast(Function, _marked(function))
 
 
@@ -63,7 +67,7 @@ def _raw(typing: Any, array: Any) -> Any:
 
     It has no length and no negative indexes, and is much less to compile and to keep in registers.
     """
-    if numba.config.BOUNDSCHECK and array.ndim == 1:
+    if cast(Any, numba.config).BOUNDSCHECK and array.ndim == 1:
         return array(array), lambda context, builder, signature, given: given[0]
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
@@ -85,16 +89,17 @@ def _likely(typing: Any, condition: Any) -> Any:
     return boolean(boolean), generate
 
 
-def _prefetch(typing: Any, array: Any) -> Any:
-    """In a kernel, start to bring an array's first item into the cache."""
+def _prefetch(typing: Any, array: Any, place: Any) -> Any:
+    """In a kernel, start to bring the item at this place in an array's memory into the cache."""
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
         data, number = context.make_array(array)(context, builder, given[0]).data, IntType(32)
         kind = FunctionType(VoidType(), [data.type, number, number, number])
         fetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        builder.call(fetch, [data, number(0), number(3), number(1)])  # To read, keep, as data.
+        item = builder.gep(data, [given[1]])
+        builder.call(fetch, [item, number(0), number(3), number(1)])  # To read and keep, as data.
 
-    return void(array), generate
+    return void(array, int64), generate
 
 
 prefetch: Any = intrinsic(_prefetch)

@@ -81,7 +81,7 @@ def _of_records(types: Any, seen: set[Any]) -> Iterator[str]:
     """Describe the records among these Numba types, however deeply they are nested."""
     for each in types:
         if isinstance(each, numba.types.BaseNamedTuple):
-            yield from _of_record(each.instance_class, seen)
+            yield from _of_record(vars(each)["instance_class"], seen)
         if isinstance(each, numba.types.BaseTuple):
             yield from _of_records(each, seen)
 

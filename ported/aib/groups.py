@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ported._base.compiled import subroutine
+from ported._base.compiled import as_int, subroutine
 from ported.aib.loss import exact_loss, own_term, prepare_screen
-from ported.aib.state import NONE, State, as_int
+from ported.aib.state import NONE, State
 
 
 @subroutine

@@ -9,15 +9,15 @@ whoever had either half as partner, are then *orphans* and choose again.
 
 import numpy as np
 
-from ported._base.compiled import kernel, subroutine
+from ported._base.compiled import as_int, bare_kernel, subroutine
 from ported.aib.groups import group_for, join, leave
 from ported.aib.loss import screen_slots
 from ported.aib.nearest import INTRODUCE, REFILL, adopt, forget, least_listed, scan
-from ported.aib.state import NO_SEAT, NONE, State, as_int, borrowed
+from ported.aib.state import NO_SEAT, NONE, State
 from ported.aib.ties import count_listed_ties, count_unlisted_ties, find_tied_orphan
 
 
-@kernel
+@bare_kernel
 def seat_values(state: State) -> None:
     """Put the values in their groups. Every one starts as an orphan."""
     count = len(state.seats)
@@ -30,10 +30,9 @@ def seat_values(state: State) -> None:
     state.counters[0].seats = state.counters[0].orphans = count
 
 
-@kernel
+@bare_kernel
 def advance(state: State, columns: int, budget: int) -> None:
     """Go on merging until one cluster is left, or about `budget` masses have been compared."""
-    state = borrowed(state)
     counters, seats, groups, partner = state.counters[0], state.seats, state.groups, state.partner
     width, zero = state.masses.shape[1], as_int(0)
     while budget > 0 and counters.merges < len(seats) - 1:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel, subroutine
+from ported._base.compiled import as_int, bare_kernel, subroutine
 from ported.aib.loss import exact_loss, relative_margin, screen_slots
-from ported.aib.state import NONE, State, as_int, borrowed
+from ported.aib.state import NONE, State
 
 # What a scan is for.
 INTRODUCE = 0  # The groups have not met: each may enter the other's list.
@@ -13,13 +13,12 @@ REFILL = 1  # The list ran out.
 REFILL_EXACTLY = 2  # The bounds were too close together to tell which group is nearest.
 
 
-@kernel
+@bare_kernel
 def scan(state: State, first: int, last: int, start: int, stop: int, purpose: int) -> None:
     """Offer the groups in slots `start:stop` to the lists of those in slots `first:last`.
 
     Scans that have no slot in common may run at the same time.
     """
-    state = borrowed(state)
     masses, groups, near, slot_of = state.masses, state.groups, state.near, state.slot_of
     bounds, floor, least, group_in = state.bounds, state.floor, state.least, state.group_in
     screen, classes = state.screen, masses.shape[1] - 1

@@ -5,19 +5,14 @@ group keeps its number for life. The living ones fill the first *slots*, so that
 screened in one sweep. Clusters sit in *seats*, whose order breaks ties.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
-from numba.extending import intrinsic
 
 from ported._base.checks import Array
 
 NONE = -1
 NO_SEAT = 2**31 - 1  # Higher than any seat.
-
-# Numba compiles a subroutine again for each type of integer, so arguments are widened to one.
-as_int = cast(Callable[[Any], int], np.int64)
 
 _COUNTERS = np.dtype(
     [
@@ -112,23 +107,3 @@ def initial_state(masses: Array, columns: Array) -> State:
     state.masses[:count] = masses
     state.seats["column"] = columns
     return state
-
-
-def _borrowed(typing: Any, state: Any) -> Any:
-    """Return the same arrays with no owner, so that passing them on counts no references.
-
-    For a kernel's own argument only, which its caller keeps alive.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        result = arguments[0]
-        for index, kind in enumerate(state):
-            array = context.make_array(kind)(context, builder, builder.extract_value(result, index))
-            array.meminfo = array.meminfo.type(None)
-            result = builder.insert_value(result, array._getvalue(), index)
-        return result
-
-    return state(state), generate
-
-
-borrowed: Any = intrinsic(_borrowed)

@@ -1,8 +1,8 @@
 """Finding the seats that matter among all those tied for a group's least loss."""
 
-from ported._base.compiled import subroutine
+from ported._base.compiled import as_int, subroutine
 from ported.aib.loss import exact_loss
-from ported.aib.state import NO_SEAT, NONE, State, as_int
+from ported.aib.state import NO_SEAT, NONE, State
 
 _ORPHANS_TRIED = 3
 

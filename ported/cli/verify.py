@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -76,6 +77,7 @@ def command(
       ported verify --live 200 --call 'vl_*'
     """
     from ported.verify import check, load_cases
+    from ported.verify.compiling import compiling_ahead
 
     if live is None:
         cases = load_cases(paths, calls, names, function)
@@ -83,7 +85,8 @@ def command(
             if os.path.realpath(path) in {os.path.realpath(case.file) for case in cases}:
                 raise InputError(f"{path} is one of the fixtures; the report would replace it")
         outcomes = []
-        with progress_bar("Checking") as show:
+        ahead = nullcontext() if paths or calls or names else compiling_ahead()
+        with ahead, progress_bar("Checking") as show:
             for case in cases:
                 outcomes.append(check(case))
                 show(len(outcomes) / len(cases))
