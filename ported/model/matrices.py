@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import method
+from ported._base.compiled import as_int, method, prefetch
 from ported._base.errors import InputError
 
 _MOST_DENSE_CELLS = 1 << 31
+_CACHE_LINE = 64
 
 
 class DenseCells(NamedTuple):
@@ -23,6 +24,14 @@ class DenseCells(NamedTuple):
     @method
     def at(self, row: Any, column: Any) -> Any:
         return self.values[np.uint64(row) * self.row_step + np.uint64(column) * self.column_step]
+
+    @method
+    def warm(self, first: int, last: int) -> None:
+        """Start to fetch these rows, if they are short. They come soonest when read in order."""
+        step, per_line = as_int(self.row_step), _CACHE_LINE // self.values.itemsize
+        if self.column_step == 1 and step <= 4 * per_line:
+            for place in range(first * step, last * step, per_line):
+                prefetch(self.values, place)
 
 
 class SparseCells(NamedTuple):
@@ -41,6 +50,10 @@ class SparseCells(NamedTuple):
             low += half * (self.columns[np.uint64(low + half)] <= column)
             span -= half
         return self.values[low] if span and self.columns[low] == column else 0.0
+
+    @method
+    def warm(self, first: int, last: int) -> None:
+        pass
 
 
 class SparseMatrix:

@@ -19,7 +19,7 @@ from ported.tree.listing import Spans
 from ported.tree.stretches import Stretches
 from ported.tree.weighing import RowWeights
 
-_SHORTEST_SAMPLED = 64
+_SHORTEST_SAMPLED = 256
 _ENTRIES_WORTH_SAMPLING = 8192
 _MARGIN = 1e-9
 _WIDEST_SPREAD = 2**30  # Beyond it, a light row can move without breaking a tie.
@@ -41,7 +41,7 @@ class Concave:
         is_long = lengths >= _SHORTEST_SAMPLED
         if lengths[is_long].sum() < _ENTRIES_WORTH_SAMPLING:
             return spans._replace(skips_pure=self._skips_pure)
-        steps = np.sqrt(lengths[is_long] / 2).astype(np.int64)
+        steps = np.sqrt(lengths[is_long]).astype(np.int64)
         sampled = Spans(spans.stretch[is_long], spans.low[is_long], spans.high[is_long], steps)
         cuts, (left, right, apart, scale) = sampled.judged(stretches, self._costs, nodes.workers)
         least, largest = np.full(len(nodes), np.inf), scale.max(initial=0)

@@ -34,10 +34,12 @@ def _find_sides(
 ) -> None:
     for node in range(len(starts)):
         at, stop, column, right_count = starts[node], stops[node], tests.column[node], 0
-        if len(entries) == 1:
+        if len(entries) == 1:  # Then no column is categorical.
             for i in range(np.uint64(at), np.uint64(stop)):
                 row = np.uint64(row_of(entries[0, i]))
-                sides[row] = goes_right = tests.side(node, X.at(row, column)) != LEFT
+                sides[row] = goes_right = (
+                    tests.numbers.side(np.uint64(node), X.at(row, column)) != LEFT
+                )
                 right_count += goes_right
             at = stop
         while at < stop:  # Reading X is slow. In a sorted column, few values tell the sides of all.
@@ -48,7 +50,7 @@ def _find_sides(
             while beyond - last > 1:
                 middle = (last + beyond) >> 1
                 value = X.at(row_of(cells[middle]), column)
-                if value == value and (value > tests.threshold[node]) == side:
+                if value == value and (value > tests.numbers.threshold[node]) == side:
                     last = middle
                 else:
                     beyond = middle

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, kernel
+from ported._base.compiled import as_int, bare_kernel, kernel
 from ported._base.threads import batches
 from ported.criteria.forms import PowerForm, ShannonForm
 from ported.criteria.shapes import Impurity, Score
@@ -143,7 +143,7 @@ def _contenders(
             sign = 2 * (chosen >> bit & 1) - 1
             size += sign * (levels.stops[level] - levels.starts[level])
             for j in range(sides.present):
-                moved = sign * np.int64(levels.masses[level, np.uint64(sides.classes[j])])
+                moved = sign * as_int(levels.masses[level, np.uint64(sides.classes[j])])
                 sides.left[j], left_mass = sides.left[j] + moved, left_mass + moved
             scores[chosen] = np.nan
             has_rows = min(size, row_count - size) >= limits.rows

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import kernel
+from ported._base.compiled import bare_kernel, kernel
 from ported._base.threads import batches
 from ported.model.arrays import LEFT, RIGHT, Rules
 from ported.tree.cuts import Cuts
@@ -55,7 +55,8 @@ def line_up_levels(
         bounds, run_starts, run_stops = _runs(cells, starts[part], stops[part])
         table = run_masses(cells, own.weights, run_starts, run_stops, class_count)
         ranks = rank_of(cells[run_starts]) & MAX_ROWS
-        order = _order_within(bounds, keys(table, bounds, ranks), ranks)
+        order = np.arange(len(table))
+        _order_within(bounds, keys(table, bounds, ranks), ranks, order)
         if rearrange is not None:
             runs = run_starts[order], run_stops[order], table.take(order, axis=0)
             order = order[rearrange(LinedUp(own.node[part], own.column[part], bounds, *runs))]
@@ -94,13 +95,16 @@ def with_level_sets(rules: Rules, nodes: Frontier, cuts: Cuts) -> Rules:
     )
 
 
-@kernel
 def _runs(cells: Array, starts: Array, stops: Array) -> tuple[Array, Array, Array]:
     """Find the runs of one level in each stretch: their bounds by stretch, starts and stops."""
-    room = 0
-    for stretch in range(len(starts)):
-        room += stops[stretch] - starts[stretch]
-    bounds, edges = np.zeros(len(starts) + 1, np.int64), np.empty((2, room + 1), np.int64)
+    bounds = np.zeros(len(starts) + 1, np.int64)
+    edges = np.empty((2, (stops - starts).sum() + 1), np.int64)
+    _find_runs(cells, starts, stops, bounds, edges)
+    return bounds, edges[0, : bounds[-1]], edges[1, : bounds[-1]]
+
+
+@bare_kernel
+def _find_runs(cells: Array, starts: Array, stops: Array, bounds: Array, edges: Array) -> None:
     count = 0
     for stretch in range(len(starts)):
         edges[0, count] = starts[stretch]
@@ -110,25 +114,27 @@ def _runs(cells: Array, starts: Array, stops: Array) -> tuple[Array, Array, Arra
         edges[1, count] = stops[stretch]
         count += 1
         bounds[stretch + 1] = count
-    return bounds, edges[0, :count], edges[1, :count]
 
 
-@kernel
 def run_masses(
     cells: Array, weights: Array, starts: Array, stops: Array, class_count: int
 ) -> Array:
     """Return the class masses of each run of cells. With no weights, each row counts 1."""
     table = np.zeros((len(starts), class_count))
-    for run in range(len(starts)):
-        for i in range(np.uint64(starts[run]), np.uint64(stops[run])):
-            table[run, class_of(cells[i])] += weights[row_of(cells[i])] if len(weights) else 1
+    _add_runs(cells, weights, starts, stops, table)
     return table
 
 
-@kernel
-def _order_within(bounds: Array, keys: Array, ranks: Array) -> Array:
+@bare_kernel
+def _add_runs(cells: Array, weights: Array, starts: Array, stops: Array, table: Array) -> None:
+    for run in range(len(starts)):
+        for i in range(np.uint64(starts[run]), np.uint64(stops[run])):
+            table[run, class_of(cells[i])] += weights[row_of(cells[i])] if len(weights) else 1
+
+
+@bare_kernel
+def _order_within(bounds: Array, keys: Array, ranks: Array, order: Array) -> None:
     """Shell-sort each group by key and rank; NumPy cannot sort many short groups in one call."""
-    order = np.arange(len(keys))
     for group in range(len(bounds) - 1):
         first, gap = bounds[group], bounds[group + 1] - bounds[group]
         while gap > 1:
@@ -141,7 +147,6 @@ def _order_within(bounds: Array, keys: Array, ranks: Array) -> Array:
                         break
                     order[place], place = other, place - gap
                 order[place] = run
-    return order
 
 
 @kernel

@@ -18,6 +18,7 @@ Judge = Callable[[Cuts, Array, Array], Scored]
 """From cuts and their sides' class masses, to the cuts worth keeping and their scores."""
 
 _MASSES_PER_BATCH = 1 << 16  # Keeps NumPy's temporaries in cache.
+_SHORTEST_PACKED = 8
 
 
 class Spans(NamedTuple):
@@ -66,22 +67,28 @@ def each_batch(stretches: Stretches, cuts: Cuts, judge: Judge) -> list[Scored]:
 def _list_cuts(
     stretches: Stretches, spans: Spans, first: int, last: int, stretch: Array, size: Array
 ) -> int:
-    """Each cut is written, and then overwritten by the next unless it proves to be wanted."""
-    cells, count = raw(stretches.cells), np.uint64(0)
+    cells, count = raw(stretches.cells), 0
     for span in range(first, last):
-        own, step = spans.stretch[span], spans.step[span]
-        start, previous, before, last_mixed, due = stretches.start[own], -1, -1, 0, 0
-        for place in range(spans.low[span] + 1, spans.high[span]):
-            entry, last_entry = cells[place], cells[place - 1]
-            if rank_of(entry ^ last_entry):
-                is_wanted = (previous >= due) & (last_mixed > before)
-                count += np.uint64(is_wanted)
-                due = previous + step if is_wanted else due
-                stretch[count], size[count], before, previous = own, place - start, previous, place
-            is_mixed = (class_of(entry ^ last_entry) != 0) | is_zeros(entry) | is_zeros(last_entry)
-            last_mixed = place if is_mixed | (not spans.skips_pure) else last_mixed
-        count += np.uint64(previous >= 0)
-    return np.int64(count)
+        own, step, low = spans.stretch[span], spans.step[span], spans.low[span]
+        start, place, final = stretches.start[own], low + 1, spans.high[span] - 1
+        while final > low and rank_of(cells[final] ^ cells[final - 1]) == 0:
+            final -= 1
+        while place <= final:
+            while rank_of(cells[place] ^ cells[place - 1]) == 0:
+                place += 1
+            stretch[np.uint64(count)], size[np.uint64(count)] = own, place - start
+            listed, place, count = place, max(place + 1, min(place + step, final)), count + 1
+            if spans.skips_pure and not is_zeros(cells[listed]):
+                while (
+                    place < final
+                    and class_of(cells[place] ^ cells[listed]) == 0
+                    and not is_zeros(cells[place])
+                ):
+                    place += 1
+                # The class changes here. If that is amid equal values, their start is wanted too.
+                while listed + 1 < place < final and rank_of(cells[place] ^ cells[place - 1]) == 0:
+                    place -= 1
+    return count
 
 
 @bare_kernel
@@ -89,6 +96,9 @@ def _side_masses(stretches: Stretches, cuts: Cuts, first: int, left: Array, side
     """Fill `sides` from cut `first` on. `left` has the masses of the cut before."""
     entries, count = stretches.reader(), sides.shape[2]
     cells, owners, sizes, class_count = entries.cells, raw(cuts.stretch), raw(cuts.size), len(left)
+    bits = min(31, 64 // class_count)
+    full = (1 << bits) - 1
+    may_pack = not (entries.is_weighted or stretches.is_tallied or stretches.is_sparse)
     for cut in range(first, first + count):
         stretch, node = owners[cut], cuts.node[cut]
         start, done, totals = stretches.start[stretch], 0, raw(stretches.totals[node])
@@ -97,6 +107,11 @@ def _side_masses(stretches: Stretches, cuts: Cuts, first: int, left: Array, side
         else:
             for j in range(class_count):
                 left[j] = 0
+        gap = sizes[cut] - done
+        if may_pack and _SHORTEST_PACKED <= gap <= full:
+            packed, done = entries.packed_masses(start + done, start + sizes[cut], bits), sizes[cut]
+            for j in range(class_count):
+                left[j] += packed >> (bits * j) & full
         for i in range(start + done, start + sizes[cut]):
             if likely(not is_zeros(cells[i])):
                 left[class_of(cells[i])] += entries.mass_at(i)

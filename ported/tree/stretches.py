@@ -10,7 +10,7 @@ from ported._base.checks import Array
 from ported._base.compiled import bare_kernel, method, raw
 from ported._base.threads import CELLS_WORTH_A_THREAD
 from ported.tree.cuts import Cuts
-from ported.tree.presort import is_zeros, row_of
+from ported.tree.presort import class_of, is_zeros, row_of
 from ported.tree.weighing import NO_WEIGHTS
 
 if TYPE_CHECKING:
@@ -31,6 +31,18 @@ class Entries(NamedTuple):
         if not self.is_weighted:
             return row_of(self.cells[place]) if self.is_tallied else 1
         return self.weights[place if self.is_tallied else row_of(self.cells[place])]
+
+    @method
+    def packed_masses(self, first: int, last: int, bits: int) -> int:
+        """Add up real rows with so many bits per class in one number, which vectorises the loop."""
+        packed = 0
+        if self.is_weighted:
+            for i in range(first, last):
+                packed += self.weights[row_of(self.cells[i])] << (bits * class_of(self.cells[i]))
+        else:
+            for i in range(first, last):
+                packed += 1 << (bits * class_of(self.cells[i]))
+        return packed
 
 
 class Stretches(NamedTuple):
@@ -53,7 +65,7 @@ class Stretches(NamedTuple):
 
     def take(self, index: Array) -> Stretches:
         places = (self.node[index], self.column[index], self.start[index], self.stop[index])
-        return Stretches(*places, *self[len(places) :])
+        return Stretches._make(places + self[len(places) :])
 
     def cuts(self, stretch: Array, size: Array) -> Cuts:
         return Cuts(self.node[stretch], self.column[stretch], size, stretch)

@@ -84,6 +84,7 @@ def test_the_layout_changes_nothing(layout, score, seed, monkeypatch):
     monkeypatch.setattr(threads, "CELLS_WORTH_A_THREAD", 200)
     monkeypatch.setattr(presort, "_CELLS_PER_SORT", 500)
     monkeypatch.setattr(concave, "_ENTRIES_WORTH_SAMPLING", 0)
+    monkeypatch.setattr(concave, "_SHORTEST_SAMPLED", 16)
     monkeypatch.setattr(tallied, "_ROWS_PER_ENTRY", 0.01)
     chance, X, y, class_count, weights = table(seed)
     if layout == "tallied" and weights is not None:

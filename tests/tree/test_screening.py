@@ -138,6 +138,7 @@ CONCAVE = {
 @pytest.mark.parametrize("seed", range(12))
 def test_declaring_an_impurity_concave_changes_no_tree(name, seed, monkeypatch):
     monkeypatch.setattr(concave, "_ENTRIES_WORTH_SAMPLING", 0)
+    monkeypatch.setattr(concave, "_SHORTEST_SAMPLED", 16)
     chance, data, _ = tied_table(seed)
     X = data.iloc[:, :3].assign(noise=chance.normal(size=len(data)))
     X = X.mask(chance.random(X.shape) < 0.1 * (seed % 2))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, raw
+from ported._base.compiled import as_int, bare_kernel, raw
 from ported._base.threads import Workers
 from ported.tree.layouts.listed import Family, Listed, Lists
 from ported.tree.presort import ZEROS_ROW, entry_of, is_zeros, row_of, sort_stretches
@@ -39,7 +39,7 @@ class Sparse(Listed):
 def _keep_own_rows(old: Lists, family: Family, sides: Array, made: Lists) -> int:
     given, cells, side_of = raw(old.cells), raw(made.cells), raw(sides)
     starts, stops, columns = raw(old.start), raw(old.stop), raw(old.column)
-    stretch = start = np.int64(0)
+    stretch = start = as_int(0)
     for node in range(len(family.child)):
         child = family.child[node]
         row_count = family.stops[child] - family.starts[child]

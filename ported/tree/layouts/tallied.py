@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, likely, method, prefetch, raw, subroutine
+from ported._base.compiled import as_int, bare_kernel, likely, method, prefetch, raw, subroutine
 from ported._base.threads import Workers
 from ported.model.matrices import cells_of
 from ported.tree.layouts.listed import Family, Listed, Lists
@@ -129,7 +129,10 @@ def _tally_root(tallies: _Tallies, rows: Array, columns: Array) -> None:
 def _tally(tallies: _Tallies, rows: Array, columns: Array) -> None:
     step, listed = tallies.counts.shape[2], raw(columns)
     for i in range(len(rows)):
-        prefetch(tallies.codes[row_of(rows[min(i + _ROWS_AHEAD, len(rows) - 1)])])
+        prefetch(
+            tallies.codes,
+            row_of(rows[min(i + _ROWS_AHEAD, len(rows) - 1)]) * tallies.codes.shape[1],
+        )
         codes, counts = raw(tallies.codes[row_of(rows[i])]), raw(tallies.counts[class_of(rows[i])])
         for k in range(len(columns)):
             counts[listed[k] * step + codes[listed[k]]] += 1
@@ -147,7 +150,7 @@ def _share_out(old: Lists, family: Family, tallies: _Tallies, made: Lists) -> in
     counts, masses, is_weighted = raw(tallies.counts), raw(tallies.masses), len(old.masses) > 0
     given, cells, (_, width, step) = raw(old.cells), raw(made.cells), tallies.counts.shape
     starts, stops, columns = raw(old.start), raw(old.stop), raw(old.column)
-    stretch = start = np.int64(0)
+    stretch = start = as_int(0)
     for node in range(len(family.child)):
         child, first, last = family.child[node], family.first[node], family.last[node]
         left = child & -2

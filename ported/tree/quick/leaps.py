@@ -7,7 +7,7 @@ between its values at the two ends, and that bounds the score of every cut in be
 from typing import Any, NamedTuple
 
 from ported._base.compiled import subroutine
-from ported.tree.presort import class_of, rank_of, row_of
+from ported.tree.presort import class_of, rank_of
 from ported.tree.quick.sides import QuickScore, Sides
 from ported.tree.stretches import Entries
 
@@ -37,18 +37,13 @@ def leap(
     class_count = sides.classes[sides.present - 1] + 1
     bits = min(31, 64 // class_count)
     full = (1 << bits) - 1
-    # With all the counts in one number, the loop is vectorised.
     is_packed = class_count <= _MOST_PACKED_CLASSES and (
         sides.mass <= full or not entries.is_weighted
     )
     while length >= stride and at < end:
         length, packed = min(length, min(end - at, full if is_packed else end)), 0
-        if is_packed and entries.is_weighted:
-            for i in range(at, at + length):
-                packed += entries.weights[row_of(cells[i])] << (bits * class_of(cells[i]))
-        elif is_packed:
-            for i in range(at, at + length):
-                packed += 1 << (bits * class_of(cells[i]))
+        if is_packed:
+            packed = entries.packed_masses(at, at + length, bits)
         first = last = 0
         for j in range(sides.present):
             counted = packed >> (bits * sides.classes[j]) & full if is_packed else 0

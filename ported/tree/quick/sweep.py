@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, likely, method, raw, subroutine
+from ported._base.compiled import as_int, bare_kernel, likely, method, raw, subroutine
 from ported.tree.presort import class_of, is_zeros, rank_of
 from ported.tree.quick.leaps import Goal, leap, shortest_leap
 from ported.tree.quick.sides import QuickScore, Scratch, Sides, Table
@@ -75,7 +75,7 @@ def sweep(
         raw(windows.low),
         raw(windows.high),
     )
-    count = last = np.int64(0)
+    count = last = as_int(0)
     while last < len(stretches.node):
         first, node, last = last, owners[last], last + 1
         while not task.per_column and last < len(stretches.node) and owners[last] == node:
