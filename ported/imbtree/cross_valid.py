@@ -120,8 +120,9 @@ def _grid(types: Any, q: Any, alpha: Any, beta: Any, *rest: Any) -> Iterator[_Se
     blocks = [([each for each in overfit if each != "prune"], cp, [0.25])]
     blocks += [(["prune"], [0], cf)] * ("prune" in overfit)  # cp-or-cf
     for family, own in zip(_FAMILIES, parameters, strict=True):
-        for block in blocks:
-            columns = ([each for each in types if each in family], *own, depth, min_obs, *block)
+        named = [each for each in types if each in family]
+        for block in blocks:  # Shannon alone is listed once, however often it is named.
+            columns = (named if len(family) > 1 else named[:1], *own, depth, min_obs, *block)
             yield from (_Setting(*values[::-1]) for values in product(*columns[::-1]))
 
 

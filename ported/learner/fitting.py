@@ -123,8 +123,9 @@ def _sample(
     if isinstance(criterion, RowTest) or rows.side:
         rows = replace(rows, X=dense(rows.X, "for a test on rows, or for side columns"))
     weights = settings.row_weights(rows.weights, rows.target.codes, rows.target.classes)
-    rows = replace(rows, X=_without_rare_levels(rows, weights), weights=weights)
-    sample, context = weighed_sample(rows, rows.context(cost))
+    unordered = rows.unordered_columns()
+    rows = replace(rows, X=_without_rare_levels(rows, unordered, weights), weights=weights)
+    sample, context = weighed_sample(rows, rows.context(cost), unordered)
     if not isinstance(criterion, RowTest):
         return sample, context
     # A test adds up rows in order, so give it a canonical one.
@@ -133,10 +134,10 @@ def _sample(
     return sample.take(order), context.take(order)
 
 
-def _without_rare_levels(rows: Training, weights: Array | None) -> Array:
+def _without_rare_levels(rows: Training, unordered: Array, weights: Array | None) -> Array:
     """Return X, with labels that hardly recur as missing values, which new labels would be too."""
     X = rows.X
-    for place in rows.unordered_columns():
+    for place in unordered:
         if rows.columns[place].name not in rows.trusted:
             levels = X[:, place] if weights is None else np.where(weights > 0, X[:, place], np.nan)
             if (rare := rows_of_rare_levels(levels, rows.target.codes)).any():

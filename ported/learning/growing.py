@@ -24,7 +24,7 @@ def grow_tree(
 
     `criterion` is a name, a function or a criterion, and `hooks` are tree-builder hooks.
     """
-    sample, context = weighed_sample(rows, rows.context())
+    sample, context = weighed_sample(rows, rows.context(), rows.unordered_columns())
     bound: Any = as_criterion(criterion).bind().within(context)
     deepest = math.inf if max_depth is None else max_depth
     splitter = (RowSplitter if isinstance(bound, RowTest) else ScoreSplitter)(sample, bound)
@@ -36,12 +36,10 @@ def grow_tree(
     return steering.prune(grow(sample, splitter, may_split, steering, thread_count(None)))
 
 
-def weighed_sample(rows: Training, context: Context) -> tuple[Sample, Context]:
+def weighed_sample(rows: Training, context: Context, unordered: Array) -> tuple[Sample, Context]:
     """Return the rows for the engine, and their context, without those of no weight."""
     codes, class_count = rows.target.codes, len(rows.target.classes)
-    sample = Sample(
-        rows.X, codes, class_count, rows.weights, rows.unordered_columns(), rows.sort_memo()
-    )
+    sample = Sample(rows.X, codes, class_count, rows.weights, unordered, rows.sort_memo())
     if sample.weights is None or sample.weights.all():
         return sample, context
     kept = sample.weights.nonzero()[0]

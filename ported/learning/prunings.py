@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from operator import itemgetter
 from typing import Any
 
@@ -59,6 +60,12 @@ class Prunings:
         """Settings by nodes: the leaves of each tree."""
         remains = self.stand_ins == np.arange(len(self.grown.tree))
         return remains & (self.collapse | self.grown.tree.is_leaf)
+
+    def each_distinct(self, measure: Callable[[int], float]) -> Array:
+        """Return `measure(index)` for every tree, calling it once for trees that are the same."""
+        keys = [leaves.tobytes() for leaves in self.leaves]
+        found = {key: measure(index) for key, index in dict(zip(keys, count())).items()}
+        return np.array([found[key] for key in keys])
 
     def labels(self, nodes: Array) -> Array:
         """Settings by `nodes`: the class of a row whose path in the grown tree ends at the node."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +19,8 @@ from ported.learning.watching import Progress, part_of, watching
 
 _MOST_IN_A_BATCH = 512
 """Arrays of settings by nodes, or by rows, must fit in memory."""
+_CELLS_TO_WATCH = 100_000
+"""A smaller table is fitted in little more time than it takes to set up a hook."""
 _PLAIN = frozenset((str, int, float, bool, type(None)))
 
 
@@ -97,7 +100,8 @@ class Search:
             rows = replace(rows, memo={})
         for step, batch in enumerate(self.batches):
             work = partial(self._fit, batch, rows, matrices)
-            yield from watching(work, self.hooks, part_of(progress, step, len(self.batches)))
+            report = part_of(progress, step, len(self.batches))
+            yield from watching(work, self.hooks, report, math.prod(rows.X.shape) > _CELLS_TO_WATCH)
 
     def cross(
         self,

@@ -92,7 +92,7 @@ class _Tally:
             if "cost" in found:
                 found["cost"][some] = scores.mean_cost(confusion, cost)
         if "auc" in found:
-            found["auc"][:] = [self._auc(index) for index in range(len(self._trees))]
+            found["auc"] = self._trees.each_distinct(self._auc)
         return found
 
     @cached_property

@@ -23,12 +23,14 @@ class _Watcher:
             raise _Cancelled(error) from None
 
 
-def watching(work: Callable[[Any], Any], hooks: Any, progress: Progress | None) -> Any:
-    """Return `work(hooks)`, with one more hook that reports. What that raises passes through."""
+def watching(
+    work: Callable[[Any], Any], hooks: Any, progress: Progress | None, is_long: bool = True
+) -> Any:
+    """Return `work(hooks)`, with a hook that reports if it is long. What that raises passes on."""
     if progress is None:
         return work(hooks)
     try:
-        result = work([hooks, _Watcher(progress)])
+        result = work([hooks, _Watcher(progress)] if is_long else hooks)
     except _Cancelled as cancelled:
         raise cancelled.args[0] from None
     progress(1.0)  # A learner need not call hooks.

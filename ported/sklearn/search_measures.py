@@ -157,14 +157,14 @@ class _Labelled:
     def _areas(self) -> Array:
         nodes, places = np.unique(self._nodes, return_inverse=True)
         positives, negatives = (np.bincount(places, self._actual == code) for code in (1, 0))
-        column, areas = self._places.argmax(), {}
-        keys = [leaves.tobytes() for leaves in self._trees.leaves]
-        for key, index in dict(zip(keys, range(len(keys)), strict=True)).items():
-            p = self._trees.probabilities(index, nodes)[:, column]
+        totals = np.array([[negatives.sum()], [positives.sum()]])
+
+        def area(index: int) -> float:
+            p = self._trees.probabilities(index, nodes)[:, self._places.argmax()]
             curve = scores.roc_curve(p, positives, negatives)
             rates = np.array([curve.false_positive_rate, curve.true_positive_rate])
-            counts = (rates * [[negatives.sum()], [positives.sum()]]).round()
             kept = np.ones(rates.shape[1], bool)  # It drops a point midway between two others.
-            kept[2:-1] = np.diff(counts[:, 1:], 2).any(axis=0)
-            areas[key] = trapezoid(rates[1, kept], rates[0, kept])
-        return np.array([areas[key] for key in keys])
+            kept[2:-1] = np.diff((rates * totals).round()[:, 1:], 2).any(axis=0)
+            return float(trapezoid(rates[1, kept], rates[0, kept]))
+
+        return self._trees.each_distinct(area)

@@ -171,4 +171,6 @@ def _text(value: Any) -> str:
 
 
 def _records(table: pd.DataFrame) -> Any:
-    return json.loads(json.dumps(table.to_dict("records")), parse_constant=lambda _: None)
+    """Return the rows with None for NaN, and infinities as text."""
+    text = json.dumps(table.to_dict("records"))
+    return json.loads(text, parse_constant=lambda word: None if word == "NaN" else word)

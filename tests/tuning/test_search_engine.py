@@ -1,5 +1,7 @@
 """A tree that is cut from a shared growth must be the tree of a fit of its own."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from search_tables import costs, random_table
@@ -8,7 +10,8 @@ from ported import InputError
 from ported.learner.registered import PlainLearner
 from ported.learning.grid import expand
 from ported.learning.learner import find_learner
-from ported.learning.search import Failed, Search
+from ported.learning.search import Failed, Search, folds_of
+from ported.tree.layouts import dense
 from ported.workflow import assign_roles
 from ported.workflow.saving import model_json
 
@@ -124,3 +127,21 @@ def test_what_may_give_other_trees_shares_nothing():
     assert batches(plain, {"max_features": 1, "random_state": None}) == 2
     leaves = expand(plain, {}, {"min_samples_leaf": [1, 1.0]})  # A row, and all rows.
     assert len(Search.of(plain, leaves.settings).batches) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "grid"),
+    [
+        ("TreeClassifier", {"min_samples_leaf": [1, 4]}),
+        ("ImbTreeEntropy", {"min_obs": [1, 4]}),
+        ("clssr_tree", {"fsgt": ["fsgt_infgain", "fsgt_maxentr"]}),
+    ],
+)
+def test_each_fold_is_sorted_once(name, grid, monkeypatch):
+    learner, sort = find_learner(name), Mock(wraps=dense.sort_columns)
+    monkeypatch.setattr(dense, "sort_columns", sort)
+    X, y = random_table(2, labels=False)
+    data = assign_roles((X + np.random.default_rng(0).random(X.shape)).assign(y=y), "y")
+    search = Search.of(learner, expand(learner, {}, grid).settings)
+    results = list(search.cross(data.training(learner), folds_of(np.arange(len(y)) % 3)))
+    assert (len(results), sort.call_count) == (6, 3)

@@ -181,6 +181,11 @@ def test_cross_valid_gives_each_training_row_its_weight():
         assert row.Accuracy == (predicted == y[~own]).mean()
 
 
+def test_cross_valid_repeats_every_type_but_shannon_as_r_does(iris):
+    found = CrossValid("Species", iris.columns[:4], iris, ["Renyi", "Shannon"] * 2, k_fold=2)
+    assert found["Train"]["Type"].tolist() == ["Shannon", "Renyi", "Renyi"] * 2
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
