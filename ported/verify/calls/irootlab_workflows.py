@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from ported._base.bundled import BUNDLED
+from ported._base.plain import plain
 from ported.verify.call import Answer, Args, FixtureCall, FixtureError, Original
 from ported.verify.calls import (
     irootlab_workflow_cases as cases,
     irootlab_workflow_causes as causes,
     mirror,
 )
-from ported.verify.compare import plain
 from ported.verify.values import labels, numbers
 
 _FIELDS = ("X", "classes", "classlabels", "groupcodes", "fea_x", "obsnames")

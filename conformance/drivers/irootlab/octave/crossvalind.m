@@ -1,6 +1,10 @@
-function folds = crossvalind(~, n, k)
-%CROSSVALIND Stands in for MATLAB's crossvalind('Kfold', n, k).
-names = randperm(k);
-folds = zeros(n, 1);
-folds(randperm(n)) = names(ceil(k * (1:n) / n));
+function folds = crossvalind(~, count, fold_count)
+%CROSSVALIND Stands in for MATLAB's: shuffled units are cut into near-equal runs, a run per fold.
+names = randperm(fold_count);
+units = randperm(count);
+ends = floor((0:fold_count) * count / fold_count);
+folds = zeros(count, 1);
+for run = 1:fold_count
+    folds(units(ends(run) + 1:ends(run + 1))) = names(run);
+end
 end
