@@ -3,17 +3,18 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 from sklearn.utils import ClassifierTags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ported._base.checks import Array
+from ported._base.checks import Array, one_of
 from ported._base.errors import InputError
 from ported._base.text import label_text
 from ported.irootlab.adapter import as_block
 from ported.irootlab.data import columns_of, irdata
 from ported.irootlab.prediction import classify, is_classifier
+from ported.irootlab.settings import Settings, setting_names
 from ported.model.frames import level_codes
 from ported.sklearn.inputs import class_codes, refusing
 
@@ -33,31 +34,33 @@ class IRootLabStep(TransformerMixin, BaseEstimator):
         self.block = block
         self.fea_x = fea_x
 
+    def set_params(self, **params: Any) -> Self:
+        """Also set what is within the block, as `block__blocks__0__no_factors`, on a copy."""
+        inner = {key: params.pop(key) for key in list(params) if key.startswith("block__")}
+        super().set_params(**params)
+        for key, value in inner.items():
+            self.block = _changed(self.block, key.split("__")[1:], value)
+        return self
+
     def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
         """Boot and train a copy of the block. `groups` are the `groupcodes` that a bag may need."""
-        data = self._data(X, reset=True)
-        data.groupcodes = groups
-        if _classifies(self):
-            self.classes_, codes = class_codes(y, data.no)
-            self._number_classes(data, self.classes_, codes, y)
-        elif y is not None and np.asarray(y).dtype.kind != "f":  # Not a regression's target.
-            self._number_classes(data, *class_codes(y, data.no), y)
-        self.block_ = as_block(self.block, "block").boot().train(data)
+        data = self._train(X, y, groups)
+        if not getattr(self.block_, "classlabels", None):
+            self._output(data, learns_names=True)
         return self
+
+    def fit_transform(self, X: Any, y: Any = None, groups: Any = None) -> Array:
+        """Return what `transform` gives after `fit`."""
+        return self._output(self._train(X, y, groups), learns_names=True)
 
     def transform(self, X: Any) -> Array:
         """Return the `X` that the block gives."""
-        data = self._data(X)
-        if (result := self.block_.use(data)).no != data.no:
-            raise InputError("a step of a Pipeline must give one row for each row")
-        return result.X
+        return self._output(self._data(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Return the wavenumbers, components or labels of the columns that `transform` gives."""
         check_is_fitted(self)
-        result = self.block_.use(self.block_.trained_on())
-        names = getattr(self.block_, "classlabels", None) or [c.name for c in columns_of(result)]
-        return np.array(names, object)
+        return np.array(getattr(self.block_, "classlabels", None) or self._names_out, object)
 
     @available_if(_classifies)
     def predict_proba(self, X: Any) -> Array:
@@ -77,6 +80,24 @@ class IRootLabStep(TransformerMixin, BaseEstimator):
         return self.classes_[level_codes(found.classes, self.classes_.tolist())[found.labels]]
 
     score = available_if(_classifies)(ClassifierMixin.score)
+
+    def _train(self, X: Any, y: Any, groups: Any) -> irdata:
+        data = self._data(X, reset=True)
+        data.groupcodes = groups
+        if _classifies(self):
+            self.classes_, codes = class_codes(y, data.no)
+            self._number_classes(data, self.classes_, codes, y)
+        elif y is not None and _holds_classes(np.asarray(y)):
+            self._number_classes(data, *class_codes(y, data.no), y)
+        self.block_ = as_block(self.block, "block").boot().train(data)
+        return data
+
+    def _output(self, data: irdata, learns_names: bool = False) -> Array:
+        if (result := self.block_.use(data)).no != data.no:
+            raise InputError("a step of a Pipeline must give one row for each row")
+        if learns_names:
+            self._names_out = [column.name for column in columns_of(result)]
+        return result.X
 
     def _data(self, X: Any, reset: bool = False) -> irdata:
         if not reset:
@@ -107,8 +128,31 @@ class IRootLabStep(TransformerMixin, BaseEstimator):
         return tags
 
 
+def _changed(owner: Any, path: list[str], value: Any) -> Any:
+    """Return a copy of a block, a list or an estimator, with a new value at this path."""
+    if not path:
+        return value
+    name, *rest = path
+    if isinstance(owner, list | tuple):
+        place = int(one_of(name, "place in blocks", list(map(str, range(len(owner))))))
+        return [*owner[:place], _changed(owner[place], rest, value), *owner[place + 1 :]]
+    if isinstance(owner, Settings):
+        name = one_of(name, f"{type(owner).__name__} setting", setting_names(type(owner)))
+        return owner.copy(**{name: _changed(getattr(owner, name), rest, value)})
+    if not hasattr(owner, "set_params"):
+        raise InputError(f"{owner!r:.60} has no setting {name!r}")
+    return clone(owner).set_params(**{"__".join(path): value})
+
+
+def _holds_classes(y: Array) -> bool:
+    """Tell classes, which MATLAB stores as doubles, from a regression's targets."""
+    return y.size == len(y) and (y.dtype.kind != "f" or bool((y == y.round()).all()))
+
+
 def _numbers_in(names: Any) -> Array | None:
+    """A data frame without names counts its columns from 0, and those are no wavenumbers."""
     try:
-        return None if names is None else np.array(list(names), float)
+        numbers = np.array(list(names), float)
     except (TypeError, ValueError):
         return None
+    return None if np.array_equal(numbers, np.arange(len(numbers))) else numbers
