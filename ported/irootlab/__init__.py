@@ -1,26 +1,22 @@
 """IRootLab's tree and the blocks around it, with its names, numbering and quirks."""
 
-import re
+import sys
+from importlib.util import find_spec
 from typing import Any
 
 import lazy_loader
 
 _ported, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-# IRootLab names each class after its family.
-_FAMILIES = re.compile(
-    "(aggr|as|blbl|blmisc|block|cascade|clssr|clus|data|dataio|esag|estlog|fcon|fext|frbm|fsg|fsgt"
-    "|grag|irdata|log|pre|report|reptt|rowaggr|sgs|ttlog|vectorcomp|vis)_[a-z0-9_]+"
-    "|clssr|estimato|frbm|fselrepeater|gridsearch|mutant|peakdetector"
-)
-
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__ and _FAMILIES.fullmatch(name):
-        # Not an AttributeError, whose message `from ported.irootlab import name` would discard.
-        raise ImportError(
-            f"IRootLab's {name} is not ported. sklearn_block(estimator) adapts any scikit-learn "
-            "classifier or transformer, and a subclass of block can do the rest. "
-            f"These are ported: {', '.join(__all__)}"
-        )
-    return _ported(name)
+    if name in __all__ or not name.isidentifier() or name[0] == "_":
+        return _ported(name)
+    # Probes need an AttributeError, but `from ported.irootlab import name` discards its message.
+    is_import = sys._getframe(1).f_code.co_name == "_handle_fromlist"
+    kind = ImportError if is_import and not find_spec(f"{__name__}.{name}") else AttributeError
+    raise kind(
+        f"{name} is not ported from IRootLab. sklearn_block(estimator) adapts any scikit-learn "
+        "classifier or transformer, and a subclass of block can do the rest. "
+        f"These are ported: {', '.join(__all__)}"
+    )

@@ -36,6 +36,10 @@ class sklearn_block(block):
     def do_train(self, data: irdata) -> None:
         if not hasattr(self.estimator, "fit") or isinstance(self.estimator, type):
             raise InputError(f"estimator must be an object with fit, not {self.estimator!r:.60}")
+        if self.flag_classifier and data.classes is None:
+            raise InputError(
+                f"{type(self.estimator).__name__} needs classes, and the data has none"
+            )
         clone = getattr(self.estimator, "__sklearn_clone__", lambda: deepcopy(self.estimator))
         self.fitted = clone()
         self.fitted.fit(data.X.copy(), data.per_row("classes"))  # Some work in place.
@@ -57,14 +61,15 @@ class sklearn_block(block):
     def _transformed(self, data: irdata) -> irdata:
         result = self.fitted.transform(data.X.copy())
         X = real_array(result.toarray() if hasattr(result, "toarray") else result, "its result")
+        try:
+            names = self.fitted.get_feature_names_out()
+        except AttributeError:  # Such as a function of each cell.
+            return data.copy(X=X) if X.shape == data.X.shape else data.with_factors(X, "factor")
         # Scalers and selectors pass the names of their columns on, and so the wavenumbers.
         own = {f"x{j}": j for j in range(data.nf)}
-        try:
-            return data.with_columns(
-                X, np.array([own[n] for n in self.fitted.get_feature_names_out()])
-            )
-        except (AttributeError, KeyError):
-            return data.with_factors(X, "factor")
+        if own.keys() >= set(names):
+            return data.with_columns(X, np.array([own[name] for name in names], np.int64))
+        return data.with_factors(X, "factor")
 
 
 def as_block(given: Any, name: str) -> Any:

@@ -27,8 +27,9 @@ class pre_bc_rubber(block):
         def correct(start: int) -> None:
             rows = kernel_matrix(np.ascontiguousarray(data.X[start : start + step]))
             if (infinite := np.isinf(rows)).any():
-                row, column = np.argwhere(infinite)[0] + (start + 1, 1)
-                raise InputError(f"X is infinite in row {row}, column {column}: it has no baseline")
+                infinite[:, 1:-1] &= rows[:, 1:-1] < 0  # An infinite peak lies above the hull.
+                for i, j in np.argwhere(infinite) + 1:
+                    raise InputError(f"row {start + i} has no baseline: column {j} is infinite")
             _subtract_hulls(rows, trim, corrected[start : start + step])
 
         with Workers(thread_count(None)) as workers:

@@ -3,14 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from ported._base.errors import InputError
 from ported._base.text import counted
 from ported.irootlab.bagging import aggr_bag, trees_of
 from ported.irootlab.base import block
 from ported.irootlab.cascade import steps_of
-from ported.irootlab.data import columns_of, has_axis
+from ported.irootlab.data import columns_of, is_nameless, reading_of
 from ported.irootlab.prediction import classify, predicted_labels
 from ported.model.columns import Column
 from ported.model.model import Model
@@ -22,8 +20,7 @@ class BlockModel:
     """What a file of blocks loads as. Its columns are those of the raw spectra."""
 
     block: block
-    target: str | None = None
-    reading = None
+    target: str | None = "classes"
     settings: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -36,9 +33,11 @@ class BlockModel:
 
     @property
     def by_position(self) -> bool:
-        """IRootLab numbers the columns of a file that has no axis, so 1, 2, ... are no names."""
-        raw = self.block.trained_on()
-        return not has_axis(raw) or np.array_equal(raw.fea_x, np.arange(1, raw.nf + 1))
+        return is_nameless(self.block.trained_on())
+
+    @property
+    def reading(self) -> dict[str, Any] | None:
+        return reading_of(self.block.trained_on())
 
     def tested_columns(self) -> list[int]:
         """Return every place: a baseline or a norm depends on the whole spectrum."""

@@ -79,8 +79,8 @@ class estlog_classxclass(Settings):
         """
         if self.hits is None:
             raise InputError("the log is empty: allocate it and record, or use a rater")
-        is_all = t is None or not np.size(t)
-        slots = np.arange(self._recorded) if is_all else places(t, "t", self.hits.shape[2], "slot")
+        chosen = places(t, "t", self.hits.shape[2], "slot")
+        slots = chosen if len(chosen) else np.arange(self._recorded)
         hits, aggr = self.hits[:, :, slots], whole_number(aggr, "aggr", 0, 4)
         in_percent = number(flag_perc, "flag_perc") != 0
         if aggr and in_percent != (aggr >= 3):

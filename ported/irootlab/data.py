@@ -59,11 +59,13 @@ class irdata(Settings):
     _is_vector: bool = field(init=False)
     _axis_prefix: str = field(default="", init=False)
     """Stands before the numbers of `fea_x` in views, where they are no wavenumbers: PC1, PC2."""
+    _class_level: tuple[int, ...] = field(default=(), init=False)
+    """The parts of its file's labels that it has kept, so that a model reads new files alike."""
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "X":
-            given, value = value, matrix(value)
-            self._is_vector = np.ndim(given) == 1
+            value = real_array(value, name)
+            vars(self)["_is_vector"], value = value.ndim == 1, matrix(value)
         elif value is not None and name == "classes":
             value = vector(whole_array(value, name), name)
         elif value is not None and name == "fea_x":
@@ -93,25 +95,21 @@ class irdata(Settings):
         As in IRootLab, labels that are left without rows go, and the other classes are renumbered.
         """
         rows = places(idxs, "idxs", self.no, "row")
-        part: dict[str, Any] = {"X": self.X[rows], "classlabels": None}
+        part: dict[str, Any] = dict.fromkeys(("classes", "classlabels", "groupcodes", "obsnames"))
+        subset, listed = self.copy(X=self.X[rows], **part), rows.tolist()
         if (classes := self.per_row("classes")) is not None:
             part["classes"], part["classlabels"] = _renumbered(classes[rows], self.classlabels)
-        listed = rows.tolist()
-        subset = self.copy(**part, groupcodes=None, obsnames=None)
         for name in ("groupcodes", "obsnames"):
             if (entries := self.per_row(name)) is not None:
-                vars(subset)[name] = [entries[row] for row in listed]
+                part[name] = [entries[row] for row in listed]
+        vars(subset).update(part)  # Checked already.
         return subset
 
     def split_map(self, map: Any) -> list[Any]:
         """Return `map_rows` of each vector in a list, or in a list of lists, nested alike."""
-        if not _is_sequence(map) or not all(_is_sequence(each) for each in map):
-            raise InputError(
-                "map must be a list of vectors of row numbers, or a list of such lists"
-            )
         return [
-            self.split_map(each) if len(each) and _is_sequence(each[0]) else self.map_rows(each)
-            for each in map
+            self.map_rows(each) if _is_flat(each) else self.split_map(each)
+            for each in ([map] if _is_flat(map) and np.size(map) else map)
         ]
 
     def select_features(self, idxs: Any) -> Self:
@@ -138,13 +136,10 @@ class irdata(Settings):
 
     def copy(self, **changes: Any) -> Self:
         """Return a copy with these fields changed. It shares no array with this set."""
-        arrays = {
-            name: value
-            for name in ("X", "classes", "fea_x")
-            if name not in changes and (value := getattr(self, name)) is not None
-        }
         twin = super().copy(**changes)
-        vars(twin).update({name: value.copy() for name, value in arrays.items()})
+        for name in ("X", "classes", "fea_x"):
+            if name not in changes and (value := getattr(self, name)) is not None:
+                vars(twin)[name] = value.copy()
         return twin
 
     def axis(self) -> Array | None:
@@ -176,11 +171,9 @@ def data_set(data: Any) -> irdata:
 
 def places(idxs: Any, name: str, size: int, unit: str) -> Array:
     """Return row or column numbers from 1, or a Boolean mask, as places from 0."""
-    numbers = vector(whole_array(idxs, name), name)
-    if np.asarray(idxs).dtype == bool:
-        if len(numbers) != size:
-            raise InputError(f"the mask {name} has {len(numbers)} entries for {size} {unit}s")
-        return np.flatnonzero(numbers)
+    numbers = vector(whole_array([] if idxs is None else idxs, name), name)
+    if np.asarray(idxs).dtype == bool:  # As in MATLAB, a mask of another length will do.
+        numbers = np.flatnonzero(numbers) + 1
     if len(numbers) and (numbers.min() < 1 or numbers.max() > size):
         raise InputError(f"{name} must be {unit} numbers from 1 to {size}")
     return numbers - 1
@@ -196,6 +189,24 @@ def columns_of(data: irdata) -> tuple[Column, ...]:
 def has_axis(data: irdata) -> bool:
     """Tell whether `fea_x` fits the columns."""
     return data.fea_x is not None and len(data.fea_x) == data.nf
+
+
+def assumed_axis(count: int, is_mat_file: bool) -> Array:
+    """Return the `fea_x` that IRootLab's loaders make up for a file without one."""
+    return np.linspace(1801.47, 898.81, count) if is_mat_file else np.arange(1.0, count + 1)
+
+
+def is_nameless(data: irdata) -> bool:
+    """Tell whether only their positions identify the columns in a file."""
+    if not has_axis(data):
+        return True
+    is_mat_file = 1 not in data.fea_x[:1]
+    return not data._axis_prefix and np.array_equal(data.fea_x, assumed_axis(data.nf, is_mat_file))
+
+
+def reading_of(data: irdata) -> dict[str, Any] | None:
+    """Return what a model must remember, to read other files as this set was read."""
+    return {"class_level": list(data._class_level)} if data._class_level else None
 
 
 def nameless_columns(count: int) -> tuple[Column, ...]:
@@ -237,8 +248,17 @@ def _is_sequence(value: Any) -> bool:
     return hasattr(value, "__len__") and not isinstance(value, str)
 
 
+def _is_flat(value: Any) -> bool:
+    """Tell a number, a row or a column from a list of those."""
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        return sum(length > 1 for length in value.shape) < 2
+    return not (_is_sequence(value) and any(map(_is_sequence, value)))
+
+
 def texts(value: Any, name: str) -> list[str]:
     """Return labels, codes or names as a list of texts."""
     if not _is_sequence(value):
         raise InputError(f"{name} must be a list of texts, not {value!r:.60}")
-    return [str(each) for each in np.asarray(value, object).reshape(-1)]
+    cells = np.asarray(value, object).reshape(-1)
+    # SciPy reads each text of a cell array as an array.
+    return ["".join(map(str, c.flat)) if isinstance(c, np.ndarray) else str(c) for c in cells]

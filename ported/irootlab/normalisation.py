@@ -8,7 +8,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported.irootlab.base import block
-from ported.irootlab.data import irdata, places, refuse_nan
+from ported.irootlab.data import irdata, places
 from ported.irootlab.selection import columns_between, nearest_columns
 
 _TINY = np.finfo(float).tiny
@@ -32,7 +32,7 @@ class pre_norm(block):
         if not isinstance(types, str) or set(types) - set(_ROW_STEPS + _COLUMN_STEPS):
             letters = ", ".join(_ROW_STEPS + _COLUMN_STEPS)
             raise InputError(f"types must be letters among {letters}, not {types!r}")
-        if "s" in types and data.no and (constant := (X[0] == X).all(axis=0)).any():
+        if "s" in types and data.no and (constant := _spreads(X - _means(X)) == 0).any():
             raise InputError(
                 f"column {constant.argmax() + 1} cannot be standardised: it is constant"
             )
@@ -55,8 +55,8 @@ class pre_norm(block):
             if data.fea_x.max() < _AMIDE_I[0] or data.fea_x.min() > _AMIDE_I[1]:
                 raise InputError("fea_x does not reach the Amide I band, from 1610 to 1680")
             X = X[:, columns_between(ends)]
-        elif self.idxs_fea is not None and np.size(self.idxs_fea):
-            X = X[:, places(self.idxs_fea, "idxs_fea", data.nf, "column")]
+        elif len(chosen := places(self.idxs_fea, "idxs_fea", data.nf, "column")):
+            X = X[:, chosen]
         return np.fmax.reduce(X, axis=1, initial=np.nan)
 
 
@@ -92,6 +92,7 @@ class pre_meanc(block):
     def do_train(self, data: irdata) -> None:
         self.means = training_means(self, data, least_rows=1)
 
+    @np.errstate(all="ignore")
     def do_use(self, data: irdata) -> irdata:
         return data.copy(X=data.X - self.means)
 
@@ -102,8 +103,9 @@ class pre_std(block):
     means: Any = field(default=None, init=False)
     stds: Any = field(default=None, init=False)
 
+    @np.errstate(all="ignore")
     def do_train(self, data: irdata) -> None:
-        self.means = training_means(self, data, least_rows=2)
+        self.means = training_means(self, data, least_rows=2)  # std-one-row
         self.stds = _spreads(data.X - self.means)
 
     @np.errstate(all="ignore")  # std-constant-column
@@ -113,16 +115,12 @@ class pre_std(block):
         return data.copy(X=X)
 
 
+@np.errstate(all="ignore")
 def training_means(learner: block, data: irdata, least_rows: int) -> Array:
-    """Return the columns' means, refusing a set that has too few rows or a value not finite."""
+    """Return the columns' means, refusing a set that has too few rows."""
     if data.no < least_rows or not data.nf:
         raise InputError(f"{type(learner).__name__} cannot learn from X of shape {data.X.shape}")
-    with np.errstate(all="ignore"):
-        means = _means(data.X)
-    if not (finite := np.isfinite(means)).all():
-        refuse_nan(data.X)
-        raise InputError(f"column {finite.argmin() + 1} of X has no finite mean")
-    return means
+    return _means(data.X)
 
 
 def _means(X: Array) -> Array:

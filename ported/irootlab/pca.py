@@ -8,7 +8,7 @@ import numpy as np
 from ported._base.checks import Array, whole_number
 from ported._base.errors import InputError
 from ported.irootlab.base import block
-from ported.irootlab.data import irdata
+from ported.irootlab.data import irdata, refuse_nan
 from ported.irootlab.normalisation import training_means
 
 
@@ -22,8 +22,13 @@ class fcon_pca(block):
     L: Any = field(default=None, init=False)
 
     def do_train(self, data: irdata) -> None:
-        count = min(whole_number(self.no_factors, "no_factors", 0) or data.nf, data.nf)
-        L = _components(data.X - training_means(self, data, least_rows=2), count)
+        wanted = whole_number(self.no_factors, "no_factors")
+        count = wanted if 0 < wanted < data.nf else data.nf
+        means = training_means(self, data, least_rows=2)
+        if not (finite := np.isfinite(means)).all():
+            refuse_nan(data.X)
+            raise InputError(f"column {finite.argmin() + 1} of X has no finite mean")
+        L = _components(data.X - means, count)
         sizes = np.abs(L)
         leading = (sizes >= (1 - 1e-6) * sizes.max(axis=0)).argmax(axis=0)
         self.L = np.ascontiguousarray(L * np.sign(L[leading, np.arange(count)]))

@@ -17,7 +17,11 @@ def data_select_hierarchy(data: irdata, hierarchy: Any = None) -> irdata:
     from ported.files.dataset import select_levels
 
     classes, labels = select_levels(data_set(data).classes, labels_of(data), hierarchy, "hierarchy")
-    return data.copy(classes=classes, classlabels=labels)
+    levels = [int(level) for level in np.ravel([] if hierarchy is None else hierarchy)]
+    if earlier := data._class_level:
+        kept = [level for level in earlier if level] or [0]
+        levels = [level and kept[level - 1] for level in levels] or list(earlier)
+    return data.copy(classes=classes, classlabels=labels, _class_level=tuple(levels))
 
 
 class fsel(block):
@@ -37,7 +41,7 @@ class fsel(block):
         if v_type[0] == "r" and v.size and (v.ndim not in (1, 2) or v.shape[-1] != 2):
             raise InputError(f"v must be a pair or a list of pairs, but has shape {v.shape}")
         if v_type == "i":
-            columns = places(self.v if v.size else [], "v", data.nf, "column")
+            columns = places(self.v, "v", data.nf, "column")
         elif v_type == "ri":
             columns = places(v.ravel(), "v", data.nf, "column")
         else:
@@ -53,8 +57,9 @@ def nearest_columns(data: irdata, wavenumbers: Array) -> Array:
     """Return the place of the first column that is nearest to each wavenumber."""
     if (axis := data.axis()) is None:
         raise InputError("columns cannot be found by wavenumber, since the data has no fea_x")
-    if not np.isfinite(wavenumbers).all():
-        raise InputError("wavenumbers must be finite")
+    for each in wavenumbers[~np.isfinite(wavenumbers)]:
+        if each.clip(axis.min(), axis.max()) != axis[0]:  # Infinity always finds the first column.
+            raise InputError(f"no column is nearest to the wavenumber {each}; give a finite one")
     return np.array([np.abs(axis - each).argmin() for each in wavenumbers], np.int64)
 
 

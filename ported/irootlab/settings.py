@@ -1,7 +1,6 @@
 """What every IRootLab object shares: settings that are checked by name, and copying."""
 
 import inspect
-from collections.abc import Container
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Self, dataclass_transform
 
@@ -24,19 +23,23 @@ class Settings:
 
     def __new__(cls, *_: Any, **settings: Any) -> Self:
         for name in settings:
-            _check_name(cls, name, setting_names(cls))
+            if name not in setting_names(cls):
+                _refuse_name(cls, name)
         return super().__new__(cls)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        _check_name(type(self), name, self.__dataclass_fields__)
+        if name not in self.__dataclass_fields__:
+            _refuse_name(type(self), name)
         super().__setattr__(name, value)
 
     def copy(self, **changes: Any) -> Self:
         """Return a copy with these attributes changed. Assigning to it leaves this one alone."""
         twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         for name, value in vars(self).items():
-            if name not in changes:  # What is private is never changed, and so can be shared.
-                vars(twin)[name] = value if name.startswith("_") else _copied(value)
+            # What is private is never changed, and so can be shared.
+            if isinstance(value, _CHANGEABLE) and name not in changes and name[0] != "_":
+                vars(twin)[name] = _copied(value)
         for name, value in changes.items():
             setattr(twin, name, value)
         return twin
@@ -50,14 +53,17 @@ class Settings:
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
+_CHANGEABLE = (list, Settings)
+
+
 def setting_names(kind: Any) -> tuple[str, ...]:
     """Return the names of a class's settings."""
     return tuple(each.name for each in fields(kind) if each.init)
 
 
-def _check_name(kind: type[Settings], name: str, known: Container[str]) -> None:
+def _refuse_name(kind: type[Settings], name: str) -> None:
     # A user's subclass may keep attributes of its own.
-    if name not in known and kind.__module__.startswith("ported."):
+    if kind.__module__.startswith("ported."):
         raise unknown_name(f"{kind.__name__} setting", name, setting_names(kind))
 
 

@@ -50,9 +50,8 @@ class sgs(Settings):
     def get_obsidxs(self, data: irdata) -> list[list[Array]]:
         """Return the repetitions. Each is a list of bites: vectors of row numbers from 1."""
         strata = self._strata(data_set(data))
-        chance = np.random.RandomState(
-            whole_number(self.randomseed, "randomseed", 0, 2**32 - 1) or None
-        )
+        seed = whole_number(self.randomseed, "randomseed", most=2**32 - 1)
+        chance = np.random.RandomState(seed if seed > 0 else None)
         return [
             [
                 np.concatenate(list(map(_Stratum.rows_of, strata, units))) + 1
@@ -65,8 +64,8 @@ class sgs(Settings):
         """Yield for each repetition, per stratum of so many units, the units of each bite."""
         raise NotImplementedError
 
-    def _repetitions(self, least: int) -> int:
-        return whole_number(self.no_reps, "no_reps", least, _MOST_REPETITIONS)
+    def _repetitions(self) -> int:
+        return whole_number(self.no_reps, "no_reps", 1, _MOST_REPETITIONS)
 
     def _strata(self, data: irdata) -> list[_Stratum]:
         if not data.no:
@@ -101,8 +100,8 @@ class sgs_crossval(sgs):
     to what the data allows.
     """
 
-    flag_loo: int = 0
-    flag_autoreduce: int = 0
+    flag_loo: int = field(default=0, kw_only=True)
+    flag_autoreduce: int = field(default=0, kw_only=True)
 
     def _draw(self, counts: list[int], chance: Any) -> Iterator[list[list[Array]]]:
         fold_count, folds = self._fold_count(min(counts)), []
@@ -120,7 +119,7 @@ class sgs_crossval(sgs):
             if self.is_on("flag_perclass"):
                 raise InputError("flag_loo cannot be combined with flag_perclass")
             return fewest
-        wanted = self._repetitions(1)
+        wanted = self._repetitions()
         if wanted > fewest and not self.is_on("flag_autoreduce"):
             raise InputError(
                 f"no_reps asks for {wanted} folds, but only {fewest} rows or groups can be shared "
@@ -142,7 +141,7 @@ class sgs_randsub(sgs):
 
     def _draw(self, counts: list[int], chance: Any) -> Iterator[list[list[Array]]]:
         ends = [self._sizes(count, min(counts)).cumsum() for count in counts]
-        for _ in range(self._repetitions(1)):
+        for _ in range(self._repetitions()):
             yield [
                 np.split(_permutation(chance, count), cuts)[:-1]
                 for count, cuts in zip(counts, ends, strict=True)

@@ -12,7 +12,7 @@ from ported._base.errors import InputError
 from ported.criteria.context import side_columns
 from ported.irootlab.base import block, estimate
 from ported.irootlab.criteria import fsgt_infgain
-from ported.irootlab.data import columns_of, has_axis, irdata, training_rows
+from ported.irootlab.data import columns_of, irdata, is_nameless, reading_of, training_rows
 from ported.irootlab.registered import LEARNER
 from ported.irootlab.training import fit_numbered
 from ported.learning.training import Target, Training
@@ -67,7 +67,8 @@ class clssr_tree(block, Fitted):
             X,
             columns_of(data),
             target,
-            by_position=not has_axis(data),
+            by_position=is_nameless(data),
+            reading=reading_of(data),
             side=side_columns(side, len(X)) or {},
         )
         settings = LEARNER.settings({name: getattr(self, name) for name in LEARNER.defaults})

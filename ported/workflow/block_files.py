@@ -8,12 +8,13 @@ from ported import irootlab
 from ported._base.checks import Array, real_array
 from ported._base.errors import InputError
 from ported._base.strict_json import json_text, parse_json
+from ported.files.reading import Reading
 from ported.irootlab.bagging import BagMember, aggr_bag
 from ported.irootlab.base import block
 from ported.irootlab.block_model import BlockModel
 from ported.irootlab.cascade import block_cascade
 from ported.irootlab.criteria import criterion_of, fsgt_infgain
-from ported.irootlab.data import has_axis, irdata
+from ported.irootlab.data import has_axis, irdata, reading_of
 from ported.irootlab.settings import Settings, setting_names
 from ported.irootlab.tree import clssr_tree
 from ported.model.validation import require
@@ -28,24 +29,11 @@ _MOST_NESTING = 30
 _MOST_COLUMNS = 10**6
 _ARRAYS = {"means": 1, "stds": 1, "L": 2}
 """What blocks learn, and its dimensions. The first runs over the columns."""
+_FAMILIES = "aggr block cascade clssr decider esag fcon fsel grag pre sgs"
 _KINDS = {
     name: getattr(irootlab, name)
     for name in dir(irootlab)
-    if name.startswith(
-        (
-            "aggr_",
-            "block_",
-            "cascade_",
-            "clssr_",
-            "decider",
-            "esag_",
-            "fcon_",
-            "fsel",
-            "grag_",
-            "pre_",
-            "sgs_",
-        )
-    )
+    if name.partition("_")[0] in _FAMILIES.split() and name != "block"
 }
 
 
@@ -91,6 +79,7 @@ def _training(trained: block) -> dict[str, Any]:
         "fea_x": raw.fea_x if has_axis(raw) else None,
         "axis_prefix": raw._axis_prefix,
     }
+    entry |= reading_of(raw) or {}
     entry |= {name: getattr(trained, name) for name in _ARRAYS if hasattr(trained, name)}
     if isinstance(trained, clssr_tree):
         entry["tree"] = parse_json(tree_json(trained.to_model()).encode())
@@ -137,6 +126,8 @@ def _restore(built: block, entry: dict[str, Any], depth: int) -> None:
     require(0 < width <= _MOST_COLUMNS, f"nf must be from 1 to {_MOST_COLUMNS:,}")
     built._input = irdata(np.empty((0, width)))
     built._input._axis_prefix = field_of(entry, "axis_prefix", str)
+    reading = Reading.from_json({"class_level": entry.get("class_level")})
+    built._input._class_level = tuple(reading.class_level)
     if field_of(entry, "fea_x", list, _NONE) is not None:
         built._input.fea_x = _array(entry, "fea_x", 1, width)
     for name, dimensions in _ARRAYS.items():
@@ -159,6 +150,5 @@ def _array(entry: dict[str, Any], name: str, dimensions: int, width: int) -> Arr
         cells.ndim == dimensions and len(cells) == width and cells.size,
         f"{name} must have an entry for each of {width} columns",
     )
-    values = real_array(cells, name)
-    require(np.isfinite(values), f"{name} must be finite")
-    return values
+    require(all(type(cell) in (int, float) for cell in cells.flat), f"{name} must hold numbers")
+    return real_array(cells, name)

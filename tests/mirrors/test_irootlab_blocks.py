@@ -1,9 +1,12 @@
 """IRootLab's blocks as users call them. The fixtures check their numbers against the original."""
 
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+from scipy.io import loadmat, savemat
 from scipy.signal import savgol_filter
 from scipy.spatial import ConvexHull
 from sklearn.decomposition import PCA
@@ -11,7 +14,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 
 from ported import InputError, irootlab as ir
@@ -39,8 +42,32 @@ def test_a_mask_selects_rows():
     assert data.map_rows(np.ones(3, bool)).X.tolist() == [[1], [2], [3]]
     assert data.map_rows([False, True, False]).X.tolist() == [[2]]
     assert data.map_rows(np.zeros(3, bool)).no == 0
-    with pytest.raises(InputError, match="2 entries for 3 rows"):
-        data.map_rows([True, True])
+    assert data.map_rows(None).no == 0
+    with pytest.raises(InputError, match="from 1 to 3"):
+        data.map_rows([True, False, False, True])
+
+
+@pytest.mark.parametrize(
+    ("map", "rows"),
+    [
+        ([np.array([[1, 2]]), np.array([[3], [4]])], [[1, 2], [3, 4]]),
+        ([[1, 2], 3], [[1, 2], [3]]),
+        ([[4, [1, 2]], [range(2, 4), []]], [[[4], [1, 2]], [[2, 3], []]]),
+        ([3, 1], [[3, 1]]),
+        ([], []),
+    ],
+)
+def test_split_map_takes_matlabs_shapes(map, rows):
+    def values(parts):
+        return [values(p) if isinstance(p, list) else p.X.ravel().tolist() for p in parts]
+
+    assert values(ir.irdata([1, 2, 3, 4]).split_map(map)) == rows
+
+
+def test_cell_arrays_may_come_from_loadmat(tmp_path):
+    savemat(tmp_path / "labels.mat", {"labels": np.array(["Normal", "", "T|2"], object)})
+    labels = loadmat(tmp_path / "labels.mat")["labels"]
+    assert ir.irdata(classlabels=labels).classlabels == ["Normal", "", "T|2"]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +90,14 @@ def test_a_misspelt_setting_is_refused(kind, wrong, right):
 def test_a_name_that_is_not_ported_points_to_the_adapter():
     with pytest.raises(ImportError, match=r"clssr_d is not ported.*sklearn_block"):
         from ported.irootlab import clssr_d  # noqa: F401
-    assert not hasattr(ir, "anything_else")
+    with pytest.raises(AttributeError, match=r"gridsearch is not ported.*sklearn_block"):
+        ir.gridsearch()
+    assert not hasattr(ir, "clssr_d") and getattr(ir, "__wrapped__", None) is None
+
+
+def test_a_submodule_is_not_taken_for_a_name_that_is_not_ported():
+    code = "from ported.irootlab import block_model"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_blocks_and_data_are_values(spectra):
@@ -99,8 +133,8 @@ def test_the_rubber_band_is_the_lower_hull_in_every_chunk():
         assert not found[row, corners].any()
         baseline = np.interp(np.arange(50), corners, X[row, corners])
         np.testing.assert_allclose(found[row], X[row] - baseline, atol=1e-12)
-    X[11_000, 6] = np.inf
-    with pytest.raises(InputError, match="row 11001, column 7"):
+    X[11_000, 6] = -np.inf
+    with pytest.raises(InputError, match=r"row 11001 .* column 7"):
         ir.pre_bc_rubber().use(ir.irdata(X))
 
 
@@ -126,6 +160,16 @@ def test_seeded_draws_repeat_matlabs_published_permutation_and_disturb_nothing()
     [[rows]] = sampler.get_obsidxs(ir.irdata(np.zeros((15, 1))))
     assert rows.tolist() == [11, 7, 6, 5, 15, 14, 1, 4, 9, 10, 3, 13, 8, 2, 12]
     assert np.random.random() == np.random.RandomState(1).random()
+
+
+def test_a_seed_below_1_draws_afresh(spectra):
+    sampler = ir.sgs_randsub(no_reps=1, randomseed=-1)
+    assert (sampler.get_obsidxs(spectra)[0][0] != sampler.get_obsidxs(spectra)[0][0]).any()
+
+
+def test_a_count_of_folds_is_not_taken_for_a_flag():
+    with pytest.raises(TypeError, match="positional"):
+        ir.sgs_crossval(5)
 
 
 def test_a_log_gives_chosen_slots():
@@ -158,6 +202,11 @@ def test_scikit_learn_transformers_keep_wavenumbers_where_they_can(spectra):
     kept = SelectKBest(k=4).fit(spectra.X, spectra.classes).get_support()
     assert chosen.use(spectra).fea_x.tolist() == spectra.fea_x[kept].tolist()
     assert (before == spectra.X).all()
+    assert (
+        trained(ir.sklearn_block(FunctionTransformer(np.abs)), spectra).use(spectra).fea_x[0]
+        == 1800
+    )
+    assert trained(ir.sklearn_block(PCA()), spectra).use(spectra).fea_x[0] == 1
     scores = ir.sklearn_block(LinearDiscriminantAnalysis(), flag_transform=1)
     assert trained(scores, spectra).use(spectra).fea_x.tolist() == [1, 2]
 
@@ -228,6 +277,10 @@ def test_the_picture_of_a_log_shows_refusals_last():
         (lambda d: ir.fsel([1, 2, 3], "ri").use(d), "pair"),
         (lambda d: ir.fsel([1500], "x").use(ir.irdata(d.X)), "no fea_x"),
         (lambda d: ir.fsel([1]).use(d.copy(fea_x=[1, 2])), "2 entries for the 40 columns"),
+        (lambda d: ir.fsel([1500, -np.inf], "rx").use(d), "nearest"),
+        (lambda d: ir.pre_bc_rubber().use(ir.irdata([[np.inf, 1, 2]])), "no baseline"),
+        (lambda d: ir.pre_norm_std().use(d.copy(X=d.X * 0)), "constant"),
+        (lambda d: trained(ir.sklearn_block(SVC()), ir.irdata(d.X)), "needs classes"),
         (lambda d: ir.pre_norm("2").use(d), "letters"),
         (lambda d: ir.pre_diff_sg(order=2, porder=1).use(d), "porder"),
         (lambda d: ir.sgs_crossval(randomseed=0.5).get_obsidxs(d), "randomseed"),

@@ -7,8 +7,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import is_classifier
-from sklearn.model_selection import cross_val_predict
+from scipy.io import savemat
+from sklearn.base import clone, is_classifier
+from sklearn.decomposition import PCA
+from sklearn.feature_selection import SelectKBest
+from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
@@ -166,8 +169,60 @@ def test_a_step_passes_scikit_learns_checks(step):
     check_estimator(IRootLabStep(step), on_skip=None)
 
 
-def test_score_takes_a_cascade(spectra, spectra_file, tmp_path, cli):
-    model, path = saved([pca_tree(), ir.decider()], spectra, tmp_path)
-    status, output, _ = cli("score", path, spectra_file, "--class-level", 1, "--json")
-    assert status == 0
-    assert json.loads(output)["accuracy"] == (model.use(spectra).classes == spectra.classes).mean()
+@pytest.mark.parametrize("layout", ["pir", "MAT without an axis"])
+@pytest.mark.parametrize("untrained", [pca_tree(), ir.clssr_tree()], ids=["cascade", "tree"])
+def test_score_reads_the_training_file_at_the_models_class_level(
+    spectra_file, tmp_path, cli, untrained, layout
+):
+    path, raw = spectra_file, ir.read_irdata(spectra_file)
+    labels = np.array(raw.classlabels, object)
+    if layout == "basic":
+        rows = pd.DataFrame(raw.X).assign(label=labels[raw.classes])
+        rows.to_csv(path := tmp_path / "basic.txt", sep="\t", header=False, index=False)
+    elif layout != "pir":
+        fields = {"X": raw.X, "classes": raw.classes, "classlabels": labels}
+        savemat(path := tmp_path / "bare.mat", {"DATA": fields})
+    data = ir.data_select_hierarchy(ir.data_select_hierarchy(ir.read_irdata(path), [2, 1]), 2)
+    model = untrained.boot().train(data)
+    ported.save(model, tmp_path / "model.json")
+    status, output, errors = cli("score", tmp_path / "model.json", path, "--json")
+    assert status == 0, errors
+    right = ir.decider().use(model.use(data)).classes == data.classes
+    assert json.loads(output)["accuracy"] == right.mean()
+
+
+def test_a_column_of_nan_that_is_left_out_later_is_saved(spectra, tmp_path):
+    spectra.X[0, 0] = np.nan
+    model = ir.block_cascade([ir.pre_std(), ir.fsel(1, flag_complement=1)]).boot().train(spectra)
+    ported.save(model, tmp_path / "model.json")
+    assert (ported.load(tmp_path / "model.json").use(spectra).X == model.use(spectra).X).all()
+
+
+def test_a_step_names_what_scikit_learns_steps_give(spectra):
+    y = spectra.classes * 1.0  # As MATLAB stores classes.
+    step = IRootLabStep(ir.block_cascade([ir.pre_std(), SelectKBest(k=3)]), spectra.fea_x)
+    names = [f"{w:g}" for w in spectra.fea_x[SelectKBest(k=3).fit(spectra.X, y).get_support()]]
+    assert step.fit(spectra.X, y).get_feature_names_out().tolist() == names
+    frame = clone(step).set_output(transform="pandas").fit_transform(spectra.X, y)
+    assert frame.columns.tolist() == names
+
+
+def test_a_frame_without_names_has_no_wavenumbers(spectra):
+    with pytest.raises(InputError, match="no fea_x"):
+        IRootLabStep(ir.fsel([1700, 1500], "rx")).fit(pd.DataFrame(spectra.X))
+
+
+def test_a_search_reaches_the_settings_within_a_cascade(spectra):
+    cascade = ir.block_cascade([ir.fcon_pca(), SVC(gamma=1)])
+    grid = {"block__blocks__0__no_factors": [1, 4], "block__blocks__1__C": [0.1, 100]}
+    search = GridSearchCV(IRootLabStep(cascade), grid, cv=3).fit(spectra.X, spectra.classes)
+    steps = make_pipeline(PCA(svd_solver="full"), SVC(gamma=1))
+    grid = {"pca__n_components": [1, 4], "svc__C": [0.1, 100]}
+    expected = GridSearchCV(steps, grid, cv=3).fit(spectra.X, spectra.classes)
+    assert search.cv_results_["mean_test_score"] == pytest.approx(
+        expected.cv_results_["mean_test_score"]
+    )
+    IRootLabStep(cascade).set_params(block__blocks__0__no_factors=2, block__blocks__1__C=2)
+    assert (cascade.blocks[0].no_factors, cascade.blocks[1].C) == (10, 1)
+    with pytest.raises(InputError, match="did you mean 'no_factors'"):
+        IRootLabStep(cascade).set_params(block__blocks__0__no_factor=2)
