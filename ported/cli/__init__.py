@@ -49,7 +49,9 @@ def run() -> NoReturn:
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. A refusal is one line, with no traceback."""
     try:
-        status = commands.main(arguments, prog_name="ported", standalone_mode=False)
+        status = commands.main(
+            arguments, prog_name="ported", standalone_mode=False, windows_expand_args=False
+        )
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
