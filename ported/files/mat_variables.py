@@ -10,10 +10,15 @@ from scipy.sparse import issparse
 _DEEPEST = 12  # Objects can refer to each other in a circle.
 
 
-def ordinary_variables(path: str, text_encoding: str) -> dict[str, Any]:
-    """Read a file of version 5 to 7 that holds no objects."""
+def ordinary_variables(path: str, text_encoding: str) -> dict[str, Any] | None:
+    """Read a file of version 5 to 7 that holds no objects. None if it needs mat-io after all."""
     # Whole doubles come as small integers; `mat_dtype` would mend that, but drop imaginary parts.
-    return plain_variables(loadmat(path, appendmat=False, uint16_codec=text_encoding))
+    try:
+        return plain_variables(loadmat(path, appendmat=False, uint16_codec=text_encoding))
+    except TypeError as error:
+        if "buffer is too small" in str(error):  # MATLAB counts an emoji as two characters.
+            return None
+        raise
 
 
 def plain_variables(

@@ -1,6 +1,5 @@
 """The variables of a MAT file: of versions 5 to 7.3, or in Octave's text."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -20,20 +19,19 @@ def read_variables(source: Source) -> dict[str, Any]:
     if is_octave_text(source):
         return octave_text.read_variables(source.content[:])
     header = source.content[:128]
-    read: Callable[[str], dict[str, Any]]
-    if b"\2" in header[_VERSION] or header[_OBJECTS_OFFSET].strip(b"\0 "):
+    with on_disk(source) as path:
+        read = partial(guarded, "MAT file", len(source.content))
+        if b"\2" not in header[_VERSION] and not header[_OBJECTS_OFFSET].strip(b"\0 "):
+            from ported.files.mat_variables import ordinary_variables
+
+            text_encoding = "utf-16-le" if header.endswith(b"IM") else "utf-16-be"
+            if (variables := read(ordinary_variables, path, text_encoding)) is not None:
+                return variables
         try:
             from ported.files.mat_objects import object_variables
         except ModuleNotFoundError:
             raise InputError(
-                "a MAT file of version 7.3, or with tables, strings or other objects, needs mat-io:"
-                " pip install 'ported[matlab]'; or save plain matrices and cells with -v7"
+                "a MAT file of version 7.3, or with tables, strings, other objects or emoji, needs"
+                " mat-io: pip install 'ported[matlab]'; or save plain matrices and cells with -v7"
             ) from None
-        read = object_variables
-    else:
-        from ported.files.mat_variables import ordinary_variables
-
-        text_encoding = "utf-16-le" if header.endswith(b"IM") else "utf-16-be"
-        read = partial(ordinary_variables, text_encoding=text_encoding)
-    with on_disk(source) as path:
-        return guarded("MAT file", len(source.content), read, path)
+        return read(object_variables, path)

@@ -194,6 +194,12 @@ def test_text_of_two_bytes_a_letter(tmp_path):
     assert read_table(tmp_path / "data.mat")["y"].tolist() == ["oak", "Łé"]
 
 
+def test_text_beyond_16_bits(tmp_path):
+    variables = {"X": X[:2], "y": np.array(["oak 🌳", "fir"], object)}
+    pytest.importorskip("matio").save_to_mat(tmp_path / "data.mat", variables, version="v7")
+    assert read_table(tmp_path / "data.mat")["y"].tolist() == ["oak 🌳", "fir"]
+
+
 def test_only_objects_and_version_7_3_need_mat_io(tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "ported.files.mat_objects", raising=False)
     monkeypatch.setitem(sys.modules, "matio", None)
