@@ -9,7 +9,7 @@ import click
 
 from ported._base.errors import InputError
 from ported.cli.output import check_output, deliver, remark
-from ported.cli.reading import has_row_names, reading_options, what_was_read
+from ported.cli.reading import reading_options, what_was_read
 from ported.cli.training import file_and_variable
 
 
@@ -37,7 +37,7 @@ def command(model: str, data: str, output: str | None, as_json: bool, **reading:
         raise InputError(f"predictions are written as CSV or JSON, not as .{suffix}")
 
     from ported.files.new_data import read_for
-    from ported.files.spreadsheet import csv_text
+    from ported.files.spreadsheet import csv_text, has_row_names
     from ported.workflow.predicting import predict_table
     from ported.workflow.saving import load_model
 

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
+from ported._base.text import counted
 from ported.files.options import USER_OPTIONS, Options
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -49,14 +50,14 @@ def read_data(path: str, variable: str | None, **given: Any) -> Any:
 
 def has_row_names(table: Any) -> bool:
     """Tell whether a table's index does more than count its rows from 0."""
-    import pandas as pd
+    from ported.files import spreadsheet
 
-    return not table.index.equals(pd.RangeIndex(len(table)))
+    return spreadsheet.has_row_names(table)
 
 
 def what_was_read(path: str, table: Any) -> str:
     """Say how large a table is, and what was guessed about its file."""
-    size = f"{len(table):,} rows, {table.shape[1]:,} columns"
+    size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
     return f"Read {'standard input' if path == '-' else path}: " + "; ".join(
         [size, *table.attrs["guesses"]]
     )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -52,6 +52,8 @@ def decimal_mark(
         return other if is_plain and not any(_fractions(rows, known)) else known
     commas = list(_fractions(rows, ","))
     if any(islice(_fractions(rows, "."), max(len(commas) - 1, 0), None)):
+        if commas_expected and (cell := _thousands_beside_units(rows)):
+            raise InputError(f"the point in {cell!r} could mark decimals or thousands; set decimal")
         return "."
     if commas and not commas_expected and all(map(_THOUSANDS.fullmatch, commas)):
         raise InputError(
@@ -60,7 +62,15 @@ def decimal_mark(
     return "," if commas else None
 
 
-def _fractions(rows: list[list[str]], mark: str) -> Iterator[str]:
+def _thousands_beside_units(rows: list[list[str]]) -> str | None:
+    """Find 1.200 in a column with 950. A writer of decimals would have put 1.2, or 950.000."""
+    if not all(map(_THOUSANDS.fullmatch, _fractions(rows, "."))):
+        return None
+    columns = (cells for cells in zip(*rows, strict=False) if any(map(str.isdigit, cells)))
+    return next((cell for cell in _fractions(columns, ".") if cell.endswith("0")), None)
+
+
+def _fractions(rows: Iterable[Iterable[str]], mark: str) -> Iterator[str]:
     cells = (without_unit(cell) for row in rows for cell in row if mark in cell)
     return (cell for cell in cells if is_number(cell) or shows_groups([cell], mark))
 

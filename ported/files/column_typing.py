@@ -111,6 +111,6 @@ def _advice(error: UnreadableCell, is_trained: bool) -> str:
     fix = "correct it, or set missing to it if it marks a missing value"
     if re.fullmatch(r"[-+]?[$€£]?\d+[.,'’\s][\d.,'’\s]*", error.text):
         fix = "if it differs in its decimal mark or has thousands separators, set decimal"
-    elif error.row == 0:
+    elif error.row == 0 and not is_trained:
         fix += " (a table has no row of units; if this row is the heading, set heading)"
     return fix if is_trained else f"{fix}; or name the column in text_columns if it holds labels"

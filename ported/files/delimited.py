@@ -25,6 +25,7 @@ from ported.model.text_values import MISSING_NUMBER, are_codes, is_number, is_wo
 
 _WIDE = 200
 _WIDEST_IN_PARALLEL = 5000  # Each core builds every column again.
+_MOST_BYTES_AT_ONCE = 1 << 28
 _SAMPLE_BYTES = 50_000
 _SAMPLE_CELLS = 500_000
 _FEWEST_ROWS = 12  # Enough to get past the keyed lines of IRootLab's files.
@@ -53,7 +54,7 @@ class DelimitedText:
             head = [*islice(stream, 20), *stream.readlines(_SAMPLE_BYTES)[:SAMPLE_ROWS]]
         sample = b"".join(head).decode("utf-8-sig")
         self.separator = options.separator or _find_separator(sample, options)
-        if not options.separator and self.separator != ",":
+        if not options.separator and self.separator != "," and self.separator in sample:
             self.guesses.append(f"separator {self.separator!r}")
         self.source = _with_double_quotes(source, self.separator)
         self.lines: list[range] = []
@@ -140,6 +141,8 @@ class DelimitedText:
         # pandas reads a large file on several cores, but only by its path.
         by_path = source.path is not None and first_line <= 2 and above.count(b'"') % 2 == 0
         by_path &= width <= _WIDEST_IN_PARALLEL
+        # In chunks, few rows of very many columns take more time and more memory.
+        is_flat = width > _WIDEST_IN_PARALLEL and len(source.content) < _MOST_BYTES_AT_ONCE
         trained = self.options.trained
         padded = source.has(b" ", b'"', b' "') and not (trained and trained.has_indented_labels)
         keeps_blanks = trained is not None and width == 1
@@ -160,6 +163,7 @@ class DelimitedText:
                     keep_default_na=False,
                     skipinitialspace=padded,
                     compression=None,
+                    low_memory=not is_flat,
                     **_EXACT | settings,
                 )
 

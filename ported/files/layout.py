@@ -141,6 +141,8 @@ def _is_heading(first: Row, body: list[Row], may_refuse: bool = False) -> bool:
     recurring = sum(any(row[i : i + 1] == [cell] for row in body) for i, cell in words)
     if not numbers:
         return bool(words) and 2 * recurring <= len(words)
+    if not recurring and _numbers_the_columns(first, body, may_refuse):
+        return True
     # Numbers can be headings too: class names, values that were counted, or wavenumbers.
     if _heads_a_matrix(first, body):
         return True
@@ -165,6 +167,23 @@ def _is_heading(first: Row, body: list[Row], may_refuse: bool = False) -> bool:
 
 def _without_units(row: Row) -> Row:
     return list(map(without_unit, row)) if re.search("[%$€£]", "".join(row)) else row
+
+
+def _numbers_the_columns(first: Row, body: list[Row], may_refuse: bool) -> bool:
+    """Whether the row is pandas' 0, 1, 2, ..., with perhaps some names after those."""
+    count = next((i for i, cell in enumerate(first) if cell != str(i)), len(first))
+    names, body = first[count:], body[:20]
+    if count < 1 + 2 * bool(names) or not all(map(is_word, names)) or any(map(_counts, body)):
+        return False
+    columns = [list(filter(None, cells)) for cells in zip(*body, strict=False)][:count]
+    unlike = [cells for cells in columns if not any(c.lstrip("-").isdigit() for c in cells)]
+    # Whoever writes 5.0 would have written 0.0 too.
+    if names or (unlike and count > 2) or any(c.endswith(".0") for cells in unlike for c in cells):
+        return True
+    is_odd = len(body) >= _ENOUGH_ROWS and (count == 3 or len(unlike) == count)
+    if may_refuse and (count > 3 or is_odd):
+        raise InputError("its first row could number the columns from 0, or be data; set heading")
+    return False
 
 
 def _heads_years(numbers: list[tuple[float, Row]]) -> bool:
@@ -216,10 +235,7 @@ def _heads_spectra(numbers: list[tuple[float, Row]], later: list[Row], named: bo
     below = [to_float(cell) for _, cells in numbers for cell in cells if is_number(cell)]
     if min(axis) >= 100:
         return len(axis) >= 5 or min(axis) > 100 * max(map(abs, below), default=1)
-    if named:
-        return len(axis) >= 5
-    # pandas numbers its columns from 0.
-    return len(axis) > 2 and axis == list(range(len(axis))) and any(x % 1 for x in below)
+    return named and len(axis) >= 5
 
 
 def _is_steady(values: list[float], least: int = 2) -> bool:

@@ -48,3 +48,8 @@ def _field(value: Any) -> str:
     if text == "NA" or re.search(r"""[",;|\t\r\n]|' *$""", text):
         return '"' + text.replace('"', '""') + '"'
     return text
+
+
+def has_row_names(table: pd.DataFrame) -> bool:
+    """Tell whether a table's index does more than count its rows from 0."""
+    return not table.index.equals(pd.RangeIndex(len(table)))

@@ -56,14 +56,17 @@ def build_table(
         names = trained.renamed(names, is_named, columns.__getitem__, guesses)
     typist = Typist(options, decimal or ".", row_name, _is_grouped(columns, options, decimal))
     table: dict[str, Any] = {}
+    is_wide = len(names) > len(columns[0]) if columns else False  # Then one block is far quicker.
     for name, column in zip(names, columns, strict=True):
         if name in table:
             raise InputError(f"two columns are called {name!r}; rename one")
         if layout.literal and name in options.text_columns:
             table[name] = np.array(_texts(column), dtype=object)
+        elif column.dtype.kind in "iuf":
+            table[name] = column.to_numpy() if is_wide else column
         else:
-            table[name] = column if column.dtype.kind in "iuf" else typist.typed(name, column)
-    frame = pd.DataFrame(table, copy=False)
+            table[name] = typist.typed(name, column)
+    frame = pd.DataFrame(table, copy=is_wide)
     if frame.empty:
         raise InputError("it holds no data")
     if index is not None:

@@ -168,6 +168,6 @@ class Trained:
     def _are_classes(self, column: pd.Series, how_many: Callable[..., bool] = all) -> bool:
         cells = {tidy(label_text(cell)) for cell in column.dropna().unique()} - {""}
         classes = set(map(label_text, self.classes))
-        if not classes:
+        if not classes or self.reading.class_level:  # Labels such as "B|T" hold the classes.
             return any(map(is_word, cells))
         return bool(cells) and how_many(cell in classes for cell in cells)

@@ -21,14 +21,17 @@ _YEAR_LAST = r"\d\d?(?:/\d\d?/|-\d\d?-|\. ?\d\d?\. ?)\d{4}|\d\d?/\d\d?/\d\d|\d\d
 _DATE = (
     rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|{_YEAR_LAST}|{_DAY}[-/. ]*{_NAME}[-/, ]*{_YEAR}"
     rf"|{_NAME}[-/ ]{_DAY}(?:, |[-/ ]){_YEAR}|\d{{4}}[-/ ]{_NAME}[-/ ]\d\d?"
+    r"|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]"
 )
 _CENTURIES = r"(?:1[6-9]|2[0-2])\d\d"
-_PERIOD = rf"{_CENTURIES}(?:[-/]\d\d|[- ]?q[1-4])|\d\d?/{_CENTURIES}|{_NAME}[- ]\d{{4}}"
+_PERIOD = (
+    rf"{_CENTURIES}(?:[-/]\d\d|[- ]?q[1-4])|(?:\d\d?/|q[1-4][-/ ]){_CENTURIES}|{_NAME}[- ]\d{{4}}"
+)
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?,? )?"
 _ZONE = r"(?: ?(?:z|utc|gmt)| ?([-+]\d\d(?::?\d\d)?))?"
 _FLAGS = re.IGNORECASE | re.ASCII
 
-_MOMENT = re.compile(rf"{_WEEKDAY}({_DATE}|{_PERIOD})(?:(?:t|,? +)({_CLOCK}){_ZONE})?", _FLAGS)
+_MOMENT = re.compile(rf"{_WEEKDAY}({_DATE}|{_PERIOD})(?:(?:[t:]|,? +)({_CLOCK}){_ZONE})?", _FLAGS)
 _DURATION = re.compile(rf"(?:(-?\d{{1,6}}) days?(?:,? \+?|$))?(-?{_CLOCK})?", _FLAGS)
 _ISO = re.compile(rf"{_CENTURIES}-\d\d-\d\d", _FLAGS)
 _LAST_SHORT_YEAR = 39  # 39 is 2039, and 40 is 1940.

@@ -23,6 +23,10 @@ def predict_table(
                     f"{unseen.iloc[0]!r}, in {len(unseen):,} of {size:,} rows; "
                     "they count as missing"
                 )
-    if lost := np.count_nonzero(found.labels == NO_CLASS):
+    undecided = found.nodes[found.labels == NO_CLASS]
+    refused = np.count_nonzero(found.node_probabilities[undecided].any(axis=1))
+    if lost := len(undecided) - refused:
         remarks.append(f"{lost:,} of {size:,} rows lack a value on their path, and a class")
+    if refused:
+        remarks.append(f"The decider refuses {refused:,} of {size:,} rows, which have no class")
     return found.frame(table.index), remarks

@@ -13,8 +13,10 @@ import pandas as pd
 
 from ported._base.errors import InputError, unknown_name
 from ported._base.plain import plain
-from ported._base.text import shown
+from ported._base.text import counted, shown
 from ported.criteria.context import side_columns
+from ported.files.reading import Reading
+from ported.files.typed_table import Nested
 from ported.learning.learner import Learner
 from ported.learning.training import Target, Training
 from ported.model.columns import Column
@@ -42,6 +44,8 @@ class Roles:
     order: Literal["sorted", "declared", "ordinal"] = "sorted"
     side: Sequence[str] = ()
     """Columns for a criterion that asks for them."""
+    unlabelled: int = 0
+    """How many rows were left out of `table`, as they have no class."""
 
     def training(self, learner: Learner) -> Training:
         """Return the rows as this learner takes them."""
@@ -66,10 +70,12 @@ class Roles:
         listed = [f"{shown(label)} {count:,}" for label, count in counts.iloc[:10].items()]
         classes = ", ".join(listed + ["..."] * (len(counts) > 10))
         guess = f" (a guess: {self.guess}; --target names another)" if self.guess else ""
-        return [f"Target: {shown(self.target.name)}{guess}: {classes}"] + [
+        columns = [
             f"Left out {name!r}, as {why}; --features keeps it"
             for name, why in self.left_out.items()
         ]
+        target = f"Target: {shown(self.target.name)}{guess}: {classes}"
+        return [target, *unlabelled_remarks(self.unlabelled), *columns]
 
 
 def assign_roles(
@@ -109,6 +115,7 @@ def assign_roles(
     free, guess = [name for name in table.columns if name not in taken], None
     if target is None:
         target, guess = _likely_target(table, free)
+    row_count, table = len(table), with_known_classes(table, target)
     classes, trusted = _classes(table[target]), frozenset(features + labels)
     left_out = dict.fromkeys(annotations, "it describes the rows")
     if not features:
@@ -117,6 +124,9 @@ def assign_roles(
             if name not in trusted and (why := why_identifier(table[name], classes.array.codes)):
                 left_out[name] = why
         features = [name for name in free if name not in left_out]
+    for name in table.columns[table.dtypes == np.dtype(object)].intersection(features):
+        if any(isinstance(cell, Nested) for cell in table[name].iloc[:1]):
+            raise InputError(f"column {name!r} holds lists or records; leave it out with --ignore")
     if not features:
         reasons = "".join(
             f"; {name!r} needs --features, as {why}" for name, why in left_out.items()
@@ -137,6 +147,7 @@ def assign_roles(
         trusted,
         ("ordinal" if classes.cat.ordered else "declared") if is_factor else "sorted",
         side,
+        row_count - len(table),
     )
 
 
@@ -155,6 +166,28 @@ def complete(column: pd.Series, role: str) -> pd.Series:
         row = missing.argmax() + 1
         raise InputError(f"the {role} column {column.name!r} has a missing value in row {row}")
     return column
+
+
+def with_known_classes(table: pd.DataFrame, target: str) -> pd.DataFrame:
+    """Leave out a file's rows that have no class, as rpart and Weka do, if that is beyond doubt.
+
+    In text and sheets, NA may be a class, and an empty cell may stand for the one above it.
+    """
+    known = table[target].notna().to_numpy()
+    if known.all() or not known.any() or "reading" not in table.attrs:
+        return table
+    reading = Reading.from_json(table.attrs["reading"])
+    if reading.heading is not None and not reading.missing:
+        raise InputError(
+            f"the target column {target!r} has a missing value in row {known.argmin() + 1};"
+            " fill it in, or give --missing NA to leave out the rows without a class"
+        )
+    return table[known]
+
+
+def unlabelled_remarks(count: int) -> list[str]:
+    """Say how many rows `with_known_classes` left out, if any."""
+    return [f"Left out {counted(count, 'further row')} without a class"] * bool(count)
 
 
 def _likely_target(table: pd.DataFrame, free: list[str]) -> tuple[str, str | None]:

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from sklearn.metrics import balanced_accuracy_score, confusion_matrix
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 import ported
+from ported.cli import main
 from ported.imbtree import ImbTreeEntropy, PrintTree
 from ported.irootlab import clssr_tree, irdata
 from ported.sklearn import TreeClassifier
@@ -15,6 +17,7 @@ from ported.views import tree_text
 from ported.workflow.folds import assign_folds
 from ported.workflow.roles import Roles
 
+SAMPLES = Path(__file__).parents[1] / "files" / "samples"
 COST = pd.DataFrame([[0, 1, 9], [1, 0, 1], [1, 1, 0]], *[["virginica", "setosa", "versicolor"]] * 2)
 
 
@@ -178,3 +181,31 @@ def test_a_workbook_of_costs_is_read_by_sheet_and_never_overwritten(cli):
 def test_a_missing_class_is_located(cli):
     Path("gap.csv").write_text("x,y\n1,a\n2,\n3,b\n")
     assert "'y' has a missing value in row 2" in cli("fit", "gap.csv")[2]
+
+
+def test_rows_that_surely_have_no_class_are_left_out(cli):
+    Path("gap.csv").write_text("x,y\n1,a\n2,NA\n3,b\n")
+    assert "--missing NA" in cli("fit", "gap.csv")[2]
+    status, output, remarks = cli("fit", "gap.csv", "--missing", "NA")
+    assert status == 0 and "x <= 2 -> a (1 row" in output and "1 further row without" in remarks
+    status, output, remarks = cli("fit", SAMPLES / "na_class.rds", "--cv", 5)
+    assert status == 0 and "y: 20 rows" in output and "10 further rows without" in remarks
+
+
+def test_a_column_of_lists_is_named_with_its_remedy(cli):
+    assert "'notes' holds lists or records; leave" in cli("fit", SAMPLES / "list_column.rds")[2]
+    assert cli("fit", SAMPLES / "list_column.rds", "--ignore", "notes")[0] == 0
+
+
+def test_windows_leaves_options_unexpanded(capsys, monkeypatch):
+    class Windows:
+        name = "nt"
+
+        def __getattr__(self, name):
+            return getattr(os, name)
+
+    monkeypatch.setattr("click.core.os", Windows())
+    monkeypatch.setenv("temp", "elsewhere")
+    for target in ("iris.*", "split$temp"):
+        monkeypatch.setattr("sys.argv", ["ported", "fit", "iris.csv", "--target", target])
+        assert main() == 2 and repr(target) in capsys.readouterr().err

@@ -177,3 +177,31 @@ def test_a_damaged_record_is_refused(file, reading):
     path = file("a,y / 1,p")
     with pytest.raises(InputError, match="model's 'reading'"):
         read_for(path, model_of(read_table(path), "y", reading=reading))
+
+
+@pytest.mark.parametrize(
+    "rows", [[[3.0]], [[3.0, 4.5], [1.5, 2.0]], [[0.5, 4, 7], [1.5, 2, 2]], [[3, 4, 1, "u"]]]
+)
+def test_pandas_column_numbers_are_no_row(file, rows):
+    table = pd.DataFrame(rows)
+    model = model_of(table.add_prefix("x").assign(y="p"), "y", by_position=True)
+    assert read_for(file(table.to_csv(index=False)), model).to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize("rows", [[[3, 1, 4, 1]], [[3, 1, 4]] * 6, [[0.5, 1.5]] * 6])
+def test_column_numbers_that_could_be_a_row_are_refused(file, rows):
+    with pytest.raises(InputError, match="number the columns from 0, or be data; set heading"):
+        read_table(file(pd.DataFrame(rows).to_csv(index=False)))
+
+
+def test_a_row_that_counts_like_the_others_is_data(file):
+    for text in ("0,1,2,3 / 4,5,6,7", "0,1 / " + "1,0 / " * 8, "0,1,2,p / 3,1,1,p / 2,2,1,q"):
+        assert read_table(file(text)).iloc[0, 0] == 0
+    assert list(read_table(file("0,1,2,y / 3,1,1,p / 2,2,1,q"))) == ["0", "1", "2", "y"]
+
+
+def test_a_point_that_could_mark_thousands_is_refused(file):
+    with pytest.raises(InputError, match=r"point in '1\.200' could mark"):
+        read_table(file("a;y / 1.200;p / 950;q"))
+    for text in ("a;y / 1.200;p / 950.000;q", "a;y / 1.234;p / 950;q", "a,y / 1.200,p / 950,q"):
+        assert read_table(file(text))["a"][0] < 2
