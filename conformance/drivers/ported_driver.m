@@ -1,7 +1,6 @@
 function ported_driver()
 %PORTED_DRIVER Answer the requests in the current folder, for `ported record`.
 %   ported/verify/interpreters.py describes the files.
-mlock();  % An original may `clear all`.
 folder = pwd();
 warning('off', 'all');
 addpath(folder);  % An original may change folder.

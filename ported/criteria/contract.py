@@ -135,15 +135,11 @@ def _shape(trials: list[_Trial]) -> None:
 def _finite(trials: list[_Trial], with_empty_classes: bool = False) -> None:
     for trial, inputs in _examples(trials, with_empty_classes):
         answer, may_veto = trial.answer(*inputs), isinstance(trial.criterion, SplitScore)
-        vetoed = (answer == -np.inf) & may_veto
-        for row in np.flatnonzero(~np.isfinite(answer) & ~(vetoed & _vetoes(trial))):
+        vetoed, is_declared = (answer == -np.inf) & may_veto, may_veto and trial.criterion.vetoes
+        for row in np.flatnonzero(~np.isfinite(answer) & ~(vetoed & is_declared)):
             given = [each[row].tolist() for each in inputs if isinstance(trial.criterion, Score)]
             advice = ", which is a veto only with SplitScore(..., vetoes=True)" * int(vetoed[row])
             raise _Failed(f"returned {answer[row]}" + (f" for {given}" if given else "") + advice)
-
-
-def _vetoes(trial: _Trial) -> bool:
-    return isinstance(trial.criterion, SplitScore) and trial.criterion.vetoes
 
 
 def _empty_classes(trials: list[_Trial]) -> None:

@@ -98,7 +98,7 @@ class Criterion:
                 values[name] = np.float64(number(value, f"{name} in {argument}"))
             elif isinstance(value, list) and not isinstance(default, list | tuple):
                 values[name] = _as_matrix(value, isinstance(default, np.ndarray))
-        bound = replace(self, arguments=values)
+        bound = self._with(arguments=values)
         if checked and self.check is not None:
             bound.call(self.check)
         return bound
@@ -116,19 +116,19 @@ class Criterion:
                     f"criterion {self.name!r} asks for `{name}`, "
                     f"but the learner was given no `{_SOURCES[name]}`"
                 )
-        return replace(self, context=context) if self.asks else self
+        return self._with(context=context) if self.asks else self
+
+    def _with(self, **changes: Any) -> Self:
+        twin = replace(self, **changes)
+        vars(twin)["_defaults"] = self._defaults  # Reading a signature is slow.
+        return twin
 
     def plain_arguments(self) -> dict[str, Any]:
         """Return the parameters' values as a model file can hold them."""
-        arguments = self.arguments.items()
-        return _storable(
-            plain(
-                {
-                    name: np.asarray(each) if hasattr(each, "iloc") else each
-                    for name, each in arguments
-                }
-            )
-        )
+        return {
+            name: _storable(plain(np.asarray(each) if hasattr(each, "iloc") else each))
+            for name, each in self.arguments.items()
+        }
 
     def _evaluate(self, *inputs: Any, **known: Any) -> Any:
         """Call the function, with what it asks for of the fit and of `known`."""

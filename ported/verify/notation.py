@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -65,7 +65,12 @@ def _items(items: Any, place: str) -> Block:
     return listed(value_of(item, f"{place}({at})") for at, item in enumerate(items, 1))
 
 
-def _flattened(data: Any) -> tuple[list[Any], list[int]]:
+class _Flat(NamedTuple):
+    leaves: list[Any]
+    shape: list[int]
+
+
+def _flattened(data: Any) -> _Flat:
     """Return the leaves of lists that are nested evenly, and their shape."""
     leaves = [data]
     shape: list[int] = []
@@ -74,7 +79,7 @@ def _flattened(data: Any) -> tuple[list[Any], list[int]]:
             raise FixtureError(f"a value is nested more than {MAX_DEPTH} deep")
         shape.append(len(leaves[0]))
         leaves = [leaf for row in leaves for leaf in row]
-    return leaves, shape
+    return _Flat(leaves, shape)
 
 
 def _is_row(data: Any) -> bool:
