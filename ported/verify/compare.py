@@ -5,7 +5,6 @@ import reprlib
 from dataclasses import dataclass
 from typing import Any
 
-from ported._base.plain import plain as plain
 from ported.verify.call import Answer, refused
 from ported.verify.tolerance import Tolerance
 
