@@ -124,7 +124,7 @@ def _unwrapped(X: Any) -> Any:
             return np.where(np.ma.getmaskarray(X), np.array(None), X.data.astype(str))
         if X.dtype.kind in "Mm":
             return X.filled(X.dtype.type("NaT"))
-        return (X.astype(np.float64) if X.dtype.kind in "biu" else X).filled(np.nan)
+        return np.ma.filled(X.astype(np.float64) if X.dtype.kind in "biu" else X, np.nan)
     return X
 
 
