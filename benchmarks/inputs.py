@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.datasets import make_classification
 
 from ported._base.checks import Array
@@ -17,7 +18,7 @@ class Table:
 
     name: str
     X: Any
-    codes: Array
+    codes: Any
     y: Array
     weights: Array | None
 
@@ -36,12 +37,17 @@ def table(rows: int, columns: int, classes: int = 2, kind: str = "") -> Table:
         n_informative=informative,
         n_redundant=0,
         n_classes=classes,
+        n_clusters_per_class=2 if classes <= 100 else 1,
         flip_y=0.05,
         random_state=rows + columns,
     )
     chance, shown, weights = np.random.default_rng(0), None, None
     if kind == "tied":
         X = X.round()
+    elif kind == "binary":
+        X = (X > 0).astype(float)
+    elif kind == "uneven weights":
+        weights = 10 ** chance.uniform(-6, 6, rows)
     elif kind == "weighted":
         weights = chance.uniform(1, 3, rows)
     elif kind == "missing":
@@ -50,5 +56,14 @@ def table(rows: int, columns: int, classes: int = 2, kind: str = "") -> Table:
         places = X[:, ::4].argsort(axis=0).argsort(axis=0) * 1000 // rows
         X[:, ::4] = chance.permutation(1000)[places]
         shown = pd.DataFrame(X).astype(dict.fromkeys(range(0, columns, 4), "category"))
-    notes = [f"{rows:,} x {columns}", f"{classes} classes" * (classes > 2), kind]
+    notes = [f"{rows:,} x {columns:,}", f"{classes} classes" * (classes > 2), kind]
     return Table(", ".join(filter(None, notes)), X if shown is None else shown, X, y, weights)
+
+
+def counts(rows: int, columns: int, density: float) -> Table:
+    """Return sparse counts, as of words in documents. Every column bears a little on the class."""
+    chance = np.random.default_rng(rows)
+    X = sparse.random_array((rows, columns), density=density, format="csr", rng=chance)
+    X.data = 1.0 + chance.poisson(0.5, X.nnz)
+    y = (X @ chance.normal(size=columns) + chance.normal(size=rows) > 0).astype(int)
+    return Table(f"{rows:,} x {columns:,}, {density:.1%} not zero", X, X, y, None)
