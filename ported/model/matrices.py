@@ -12,6 +12,7 @@ from ported._base.errors import InputError
 
 _MOST_DENSE_CELLS = 1 << 31
 _CACHE_LINE = 64
+_SHORT_ROW_LINES = 4
 
 
 class DenseCells(NamedTuple):
@@ -29,7 +30,7 @@ class DenseCells(NamedTuple):
     def warm(self, first: int, last: int) -> None:
         """Start to fetch these rows, if they are short. They come soonest when read in order."""
         step, per_line = as_int(self.row_step), _CACHE_LINE // self.values.itemsize
-        if self.column_step == 1 and step <= 4 * per_line:
+        if self.column_step == 1 and step <= _SHORT_ROW_LINES * per_line:
             for place in range(first * step, last * step, per_line):
                 prefetch(self.values, place)
 
@@ -53,7 +54,11 @@ class SparseCells(NamedTuple):
 
     @method
     def warm(self, first: int, last: int) -> None:
-        pass
+        start, stop = self.row_starts[first], self.row_starts[last]
+        per_line = _CACHE_LINE // self.columns.itemsize
+        if stop - start <= _SHORT_ROW_LINES * per_line * (last - first):
+            for place in range(start, stop, per_line):
+                prefetch(self.columns, place)
 
 
 class SparseMatrix:

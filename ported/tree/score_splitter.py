@@ -24,6 +24,7 @@ from ported.tree.layouts.choosing import quickest_layout
 from ported.tree.layouts.dense import Presorted
 from ported.tree.level_sets import SetSearch
 from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
+from ported.tree.quick.admitting import Trends
 from ported.tree.quick.screen import Objective
 from ported.tree.sample import Sample
 from ported.tree.search import Search
@@ -36,11 +37,15 @@ _IGNORED_BITS = 12
 
 
 class Constraint(Protocol):
-    """Rules out some cuts of some numeric columns."""
+    """Monotonic trends. A node's notes `low` and `high` bound the share of the negative class."""
 
     @property
     def signs(self) -> Array:
         """0 for each column that is free."""
+
+    @property
+    def negative(self) -> int:
+        """That class."""
 
     def admits(self, notes: Array, column: Array, left: Array, right: Array) -> Array:
         """Tell which cuts are allowed, given their nodes' notes."""
@@ -89,37 +94,41 @@ class ScoreSplitter:
             line_up_levels(
                 nodes, stretches, nodes.sample.is_categorical, principal_keys, best_first
             )
-        found = self._best_cuts(nodes, stretches, self._objective, per_column)
+        objective = self._objective
+        if (constraint := self._constraint) is not None:
+            bounds = nodes.notes["low"].copy(), nodes.notes["high"].copy()
+            objective = replace(
+                objective, trends=Trends(constraint.signs, constraint.negative, *bounds)
+            )
+        found = self._best_cuts(nodes, stretches, objective, per_column)
         rules = with_level_sets(numeric_rules(nodes, stretches, found.cuts), nodes, found.cuts)
         if (gappy := with_gaps(nodes, stretches)) is not None:
             with missing_first(gappy):
-                objective = replace(self._objective, missing_are_first=True)
+                objective = replace(objective, missing_are_first=True)
                 others = self._best_cuts(nodes, gappy, objective, per_column)
                 rules = Rules.join([rules, numeric_rules(nodes, gappy, others.cuts)])
-            cuts, scores = found = Scored.join([found, others])
-            order = np.lexsort((rules.threshold, cuts.column, cuts.node))
-            best = order[cuts.take(order).first_best(_blunted(scores[order]), per_column)]
+            found = Scored.join([found, others])
+            order = np.lexsort((rules.threshold, found.cuts.column, found.cuts.node))
+            best = order[self._first_of_pairs(found.take(order), stretches, per_column)]
             found, rules = found.take(best), rules.take(best)
         return Splits.without_notes(found.cuts.node, rules, found.scores)
+
+    def _first_of_pairs(self, found: Scored, stretches: Stretches, per_column: bool) -> Array:
+        """Choose between the two searches' winners. The later one must be clearly better."""
+        cuts, scores = found
+        if self._decider is not None:
+            is_later = (np.diff(cuts.node) == 0) & ((np.diff(cuts.column) == 0) | (not per_column))
+            scores[1:] -= is_later * self._decider.tie_widths(stretches.totals)[cuts.node[1:]]
+        return cuts.first_best(scores, per_column)
 
     def _best_cuts(
         self, nodes: Frontier, stretches: Stretches, objective: Objective, per_column: bool
     ) -> Scored:
-        def search(among: Stretches, screened: bool) -> Scored:
-            judge = partial(self._judge, nodes)
-            return self._search.run(nodes, among, objective, judge, per_column, screened)
-
-        if self._constraint is not None:  # The screen could keep only cuts that it rules out.
-            is_free, parts = self._constraint.signs[stretches.column] == 0, []
-            for index, screened in ((is_free.nonzero()[0], True), ((~is_free).nonzero()[0], False)):
-                cuts, scores = search(stretches.take(index), screened)
-                parts.append(Scored(cuts._replace(stretch=index[cuts.stretch]), scores))
-            found = Scored.join(parts)
-            found = found.take(found.cuts.stretch.argsort(kind="stable"))
-        elif self._decider is not None:
+        if self._decider is not None:
             return self._decider.contenders(nodes, stretches, objective, per_column, decide=True)
-        else:
-            found = search(stretches, screened=True)
+        found = self._search.run(
+            nodes, stretches, objective, partial(self._judge, nodes), per_column
+        )
         best = found.cuts.first_best(found.scores, per_column)
         return found.take(best[found.scores[best] > -np.inf])
 

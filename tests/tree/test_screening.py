@@ -192,3 +192,18 @@ def test_the_screen_rules_out_nearly_everything(name, parameters, monkeypatch):
     data = pd.DataFrame(chance.normal(size=(5000, 3))).assign(y=pd.Categorical(np.arange(5000) % 2))
     ImbTreeEntropy("y", range(3), data, depth=1, type=name, entropy_par=parameters)
     assert 1 <= len(found[0].scores) <= 10
+
+
+@pytest.mark.parametrize("name", ["Shannon", "gini", "hellinger"])
+@pytest.mark.parametrize("seed", range(8))
+def test_monotonic_trees(name, seed):
+    chance, data, _ = tied_table(seed)
+    X = data.iloc[:, :3].assign(noise=chance.normal(size=len(data)))
+    X, y = X.mask(chance.random(X.shape) < 0.1 * (seed % 2)), data.y.cat.codes % 2
+    weights, signs = [None, chance.uniform(0.1, 3, len(X))][seed // 4], chance.integers(-1, 2, 4)
+    criterion = as_criterion(name)
+    trees = [
+        TreeClassifier(each, monotonic_cst=signs).fit(X, y, weights).model_
+        for each in (name, exhaustive(criterion.without_quirks or criterion))
+    ]
+    assert shape(trees[0]) == shape(trees[1])

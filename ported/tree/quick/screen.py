@@ -23,10 +23,11 @@ from ported.criteria.forms import HellingerForm, PowerForm, QuickForm, ShannonFo
 from ported.tree.cuts import Scored
 from ported.tree.frontier import Frontier
 from ported.tree.presort import past_missing
+from ported.tree.quick.admitting import NO_TRENDS, Trends
 from ported.tree.quick.distances import Hellinger, Twoing
 from ported.tree.quick.powers import Powers, interpolate
 from ported.tree.quick.shannon import Shannon
-from ported.tree.quick.sides import QuickScore, Scratch, Table, tabulate
+from ported.tree.quick.sides import QuickScore, Scratch, Table, grid_error, grid_for, tabulate
 from ported.tree.quick.sweep import Contenders, Task, sweep
 from ported.tree.sample import Sample
 from ported.tree.stretches import Stretches, Windows, leaving
@@ -49,13 +50,14 @@ class Objective:
     label_scale: Array | None = None
     """If given, the sides must differ in the class whose mass times this scale is greatest."""
     min_mass: float = 0.0
+    trends: Trends = NO_TRENDS
     missing_are_first: bool = False
     """The left side then needs a known value too, or the rule would have no threshold."""
 
     @property
     def is_plain(self) -> bool:
         """Tell whether the least impurity wins."""
-        return self.parents is None and self.label_scale is None
+        return self.parents is None and self.label_scale is None and self.trends is NO_TRENDS
 
     def windows(self, nodes: Frontier, stretches: Stretches) -> Windows:
         windows = leaving(stretches, self.min_rows, self.min_mass, nodes)
@@ -108,6 +110,11 @@ class Screen:
         sane = objective.parents is None or bool((np.abs(objective.parents) < 1e100).all())
         return sane and self.rounding <= _LARGEST_ROUNDING
 
+    def tie_widths(self, totals: Array) -> Array:
+        """Return, by node, how far apart `decide` can leave two scores that are equal on paper."""
+        masses = totals.sum(axis=1)
+        return 2 * grid_error(grid_for(self.table.length or masses), totals.shape[1]) / masses
+
     def contenders(
         self,
         nodes: Frontier,
@@ -129,7 +136,7 @@ class Screen:
         label_scale = _NONE if objective.label_scale is None else objective.label_scale
         margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
         may_leap = has_bound and not stretches.is_tallied
-        asked = (self.table, parents, label_scale, *margins, may_leap, per_column)
+        asked = (self.table, parents, label_scale, objective.trends, *margins, may_leap, per_column)
         effort = (1 if self.table.length else 4) * (4 if isinstance(quick, Powers) else 1)
         part_count = 1 if per_column else stretches.part_count(nodes, effort)
         node_count, class_count = stretches.totals.shape

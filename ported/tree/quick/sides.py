@@ -71,7 +71,7 @@ class Scratch(NamedTuple):
             slots[j], classes[count], own[count] = count, j, totals[j]
             count, mass = count + (totals[j] > 0), mass + totals[j]
         terms = Terms(raw(table.values), table.length, grid_for(table.length or mass))
-        margin = terms.grid * 2.0**-52 * (2 * len(totals) + 2) + slack * mass
+        margin = grid_error(terms.grid, len(totals)) + slack * mass
         left, ahead = raw(self.whole[2]), raw(self.whole[3])
         on_left, on_right = raw(self.real[0]), raw(self.real[1])
         return Sides(count, classes, own, left, ahead, on_left, on_right, mass, terms, margin)
@@ -104,10 +104,16 @@ class QuickScore(Protocol):
 
 
 @subroutine
-def grid_for(mass: int) -> float:
+def grid_for(mass: Any) -> Any:
     """Return a power of two, at least four times any term of this mass. Its last bit is a step."""
-    bits = np.float64(mass * math.log(mass + 1.0)).view(np.int64)
+    bits = np.float64(mass * np.log(mass + 1.0)).view(np.int64)
     return np.int64(((bits >> 52) + 3) << 52).view(np.float64)
+
+
+@subroutine
+def grid_error(grid: Any, class_count: int) -> Any:
+    """Return the most by which rounding its terms to the grid moves a score."""
+    return grid * 2.0**-52 * (2 * class_count + 2)
 
 
 @subroutine

@@ -1,17 +1,16 @@
 """The screening kernel: one pass over each stretch keeps the cuts that could be best."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import as_int, bare_kernel, likely, method, raw, subroutine
+from ported._base.compiled import as_int, bare_kernel, likely, method, raw
 from ported.tree.presort import class_of, is_zeros, rank_of
+from ported.tree.quick.admitting import ADMITTED, REFUSED, Trends, labels_differ
 from ported.tree.quick.leaps import Goal, leap, shortest_leap
-from ported.tree.quick.sides import QuickScore, Scratch, Sides, Table
+from ported.tree.quick.sides import QuickScore, Scratch, Table
 from ported.tree.stretches import Stretches, Windows
-
-_SAME_LABELS, _UNSURE_LABELS, _DIFFERENT_LABELS = 0, 1, 2
 
 
 class Task(NamedTuple):
@@ -21,6 +20,7 @@ class Task(NamedTuple):
     parents: Array
     """Each node's impurity. The score is then the gain over it, divided by the split's entropy."""
     label_scale: Array
+    trends: Trends
     slack: float
     rounding: float
     """These widen the margin. If they are 0, only a node's first contender is of interest."""
@@ -131,10 +131,13 @@ def sweep(
                         divisor = whole_term - sides.terms.of_parts(left_mass, mass)
                     if likely(score + margin <= bar * divisor) or i < lows[stretch]:
                         continue
-                    verdict = _DIFFERENT_LABELS
+                    verdict = ADMITTED
                     if len(task.label_scale):
-                        verdict = _compare_labels(sides, raw(task.label_scale), 4 * task.rounding)
-                    if verdict == _SAME_LABELS:
+                        verdict = labels_differ(sides, raw(task.label_scale), 4 * task.rounding)
+                    if verdict == REFUSED or (
+                        len(task.trends.signs)
+                        and not task.trends.allow(sides, left_mass, node, stretches.column[stretch])
+                    ):
                         continue
                     if count == room:
                         count = kept.drop_below(floor / mass, node_first, count)
@@ -142,7 +145,7 @@ def sweep(
                             return -1
                     kept.stretch[count], kept.size[count] = stretch, i + 1 - starts[stretch]
                     kept.ceiling[count], count = (score + margin) / divisor / mass, count + 1
-                    if verdict == _DIFFERENT_LABELS:
+                    if verdict == ADMITTED:
                         floor = max(floor, (score - margin) / divisor)
                         bar = floor if task.rounding else (score + margin) / divisor
                 at = until
@@ -151,22 +154,3 @@ def sweep(
         if not task.rounding and task.part_count == 1:
             count = min(count, node_first + 1)
     return count
-
-
-@subroutine
-def _compare_labels(sides: Sides, scale: Any, rounding: float) -> int:
-    """Tell whether the sides' labels differ, or whether only exact arithmetic can say."""
-    left_top = left_next = right_top = right_next = 0.0
-    left_label = right_label = 0
-    for j in range(sides.present):
-        on_left = sides.left[j] * scale[sides.classes[j]]
-        on_right = (sides.totals[j] - sides.left[j]) * scale[sides.classes[j]]
-        left_next = max(left_next, min(on_left, left_top))
-        right_next = max(right_next, min(on_right, right_top))
-        if on_left > left_top:
-            left_top, left_label = on_left, j
-        if on_right > right_top:
-            right_top, right_label = on_right, j
-    if left_next >= left_top * (1 - rounding) or right_next >= right_top * (1 - rounding):
-        return _UNSURE_LABELS
-    return _SAME_LABELS if left_label == right_label else _DIFFERENT_LABELS
