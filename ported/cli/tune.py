@@ -94,7 +94,6 @@ def command(
 
     from ported import workflow
     from ported.cli.prompting import with_answers
-    from ported.files.spreadsheet import csv_text
     from ported.workflow.saving import model_json
 
     job = with_answers(read_job(data, **options), cross_validates=True)
@@ -116,7 +115,7 @@ def command(
 
     def written(form: str) -> str:
         if form == "csv":
-            return csv_text(found.ranking.fillna(dict.fromkeys(grid, "None")))
+            return found.csv()
         return (json.dumps(found.summary()) if form == "json" else found.text(top)) + "\n"
 
     if output is not None:

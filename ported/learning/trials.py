@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -58,7 +58,7 @@ def run_trials(
         members, trees, ends = result
         places = level_codes(trees.grown.classes, actual.classes)
         for found, part, nodes in zip((held_out, training), folds[number][::-1], ends, strict=True):
-            tally = _Tally(trees, places, nodes, actual.codes[part], len(actual.classes))
+            tally = Tally(trees, places, nodes, actual.codes[part], len(actual.classes))
             for name, values in tally.measures(measures, cost).items():
                 found[name][number, members] = values
         trials.leaves[number, members] = trees.leaves.sum(axis=1)
@@ -69,23 +69,24 @@ def run_trials(
     return trials
 
 
-class _Tally:
+class Tally:
     """Rows that share a node and a class fare alike in every tree, so they are scored as one."""
 
     def __init__(
         self, trees: Prunings, places: Array, nodes: Array, actual: Array, class_count: int
     ) -> None:
         self._trees, self._places, self._class_count = trees, places, class_count
-        groups, self._sizes = np.unique(nodes * class_count + actual, return_counts=True)
-        self._nodes, self._actual = np.divmod(groups, class_count)
+        groups, self.sizes = np.unique(nodes * class_count + actual, return_counts=True)
+        self._nodes, self.actual = np.divmod(groups, class_count)
 
     def measures(self, names: Sequence[str], cost: Array | None) -> dict[str, Array]:
+        """Return each of these `MEASURES`, for every tree."""
         found = {name: np.empty(len(self._trees)) for name in names}
         step = max(1, _MOST_CELLS // self._class_count**2)
         for start in range(0, len(self._trees), step):
             some = slice(start, start + step)
             confusion = scores.confusion_matrix(
-                self._actual, self._predicted[some], self._class_count, self._sizes
+                self.actual, self.predicted[some], self._class_count, self.sizes
             )
             for name in found.keys() - {"auc", "cost"}:
                 found[name][some] = getattr(scores, name)(confusion)
@@ -96,18 +97,21 @@ class _Tally:
         return found
 
     @cached_property
-    def _predicted(self) -> Array:
+    def predicted(self) -> Array:
+        """Settings by groups: the class, or -1."""
         return np.append(self._places, -1)[self._trees.labels(self._nodes)]
 
+    def curves(self, index: int, codes: Iterable[int]) -> Iterator[scores.RocCurve]:
+        """Yield one tree's ROC curve for each of these classes against the rest."""
+        found = self._trees.probabilities(index, self._nodes)
+        p = in_class_order(found, self._places, self._class_count)
+        for code in codes:
+            positives = self.sizes * (self.actual == code)
+            yield scores.roc_curve(p[:, code], positives, self.sizes - positives)
+
     def _auc(self, index: int) -> float:
-        p = in_class_order(
-            self._trees.probabilities(index, self._nodes), self._places, self._class_count
-        )
-        areas = []
-        for code in [1] if self._class_count == 2 else range(self._class_count):
-            positives = self._sizes * (self._actual == code)
-            areas.append(scores.roc_curve(p[:, code], positives, self._sizes - positives).auc)
-        return float(mean_of_defined(np.array(areas)))
+        codes = [1] if self._class_count == 2 else range(self._class_count)
+        return float(mean_of_defined(np.array([each.auc for each in self.curves(index, codes)])))
 
 
 def in_class_order(probabilities: Array, places: Array, class_count: int) -> Array:

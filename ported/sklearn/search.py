@@ -19,7 +19,7 @@ from sklearn.utils.validation import _check_method_params
 
 from ported._base.errors import InputError
 from ported.sklearn.search_folds import Candidates, FoldScorer
-from ported.sklearn.search_measures import Scoring
+from ported.sklearn.search_scoring import Scoring
 
 
 class TreeSearchCV(GridSearchCV):

@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +21,11 @@ from sklearn.utils.validation import _check_method_params
 from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported.learning.learner import find_learner
-from ported.learning.search import Fitted, Search
+from ported.learning.search import Failed, Fitted, Search
 from ported.sklearn.estimator import TreeEstimator
+from ported.sklearn.inputs import prediction_matrix
 from ported.sklearn.recoding import for_recoded_classes
-from ported.sklearn.search_measures import Part, Scoring
+from ported.sklearn.search_scoring import Scoring
 
 _METHODS = ("fit", "set_params", "apply", "predict", "predict_proba", "score")
 _GENERATORS = (np.random.RandomState, np.random.Generator)
@@ -81,10 +84,14 @@ class FoldScorer:
     ) -> dict[int, dict[str, Any]]:
         """Return scikit-learn's record of each setting in these batches."""
         found: dict[int, dict[str, Any]] = {}
-        fits = self._fits(X, y, np.asarray(train), np.asarray(test), batches)
-        while fitted := _next_unless_failed(fits):
-            found |= self._scored(*fitted)
-        # Whatever failed is fitted again by scikit-learn, for its own errors and warnings.
+        # Whatever fails here is fitted again by scikit-learn, for its own errors and warnings.
+        with suppress(Exception):
+            start = time.perf_counter()
+            fold = _Fold(self, X, y, np.asarray(train), np.asarray(test))
+            for result in fold.fit(batches):
+                if isinstance(result, Fitted):
+                    found |= fold.outcomes(result, time.perf_counter() - start)
+                start = time.perf_counter()
         for member in (member for batch in batches for member in batch if member not in found):
             found[member] = _fit_and_score(
                 clone(self.candidates.estimator),
@@ -103,57 +110,58 @@ class FoldScorer:
             )
         return found
 
-    def _fits(
-        self, X: Any, y: Any, train: Array, test: Array, batches: list[list[int]]
-    ) -> Iterator[tuple[Any, ...]]:
-        start, whole = time.perf_counter(), self.candidates.estimator
-        head, tree = (
-            clone(whole[:-1]) if isinstance(whole, Pipeline) else None,
-            copy.copy(self.candidates.tree),
-        )
-        X_train, y_train = _safe_indexing(X, train), _safe_indexing(y, train)
-        given = _check_method_params(X, self.fit_params, train)
-        features = X_train if head is None else head.fit_transform(X_train, y_train)
-        rows, classes = tree.training_rows(features, y_train, **given)
 
-        parts = {"test": self.scoring.part(X, y, test, head, classes)}
-        if self.scores_training:
-            parts["train"] = self.scoring.part(X, y, train, head, classes)
-        search = replace(self.candidates.search, batches=batches)
+class _Fold:
+    """One fold's rows, read as a clone of the estimator would read them."""
+
+    def __init__(self, scorer: FoldScorer, X: Any, y: Any, train: Array, test: Array) -> None:
+        self._candidates, self._scoring = scorer.candidates, scorer.scoring
+        whole, self._tree = scorer.candidates.estimator, copy.copy(scorer.candidates.tree)
+        self._head = head = clone(whole[:-1]) if isinstance(whole, Pipeline) else None
+        features, self._y = _safe_indexing(X, train), _safe_indexing(y, train)
+        if head is not None:
+            features = head.fit_transform(features, self._y)
+        given = _check_method_params(X, scorer.fit_params, train)
+        self._rows, self._classes = self._tree.training_rows(features, self._y, **given)
+        scored = {"test_scores": test} | ({"train_scores": train} if scorer.scores_training else {})
+        self._parts = {
+            name: self._scoring.part(X, y, rows, self._classes.tolist())
+            for name, rows in scored.items()
+        }
+
+    def fit(self, batches: list[list[int]]) -> Iterator[Fitted | Failed]:
+        tree, head, columns = self._tree, self._head, self._rows.columns
+        search = replace(self._candidates.search, batches=batches)
         if tree._may_get_places:
-            search = _recoded(search, y_train, classes)
-        for result in search.fit(tree.learner_rows(rows), []):
-            if isinstance(result, Fitted):
-                tree.adopt(result.trees.grown, classes)
-                yield result, tree, head, parts, time.perf_counter() - start
-            start = time.perf_counter()
+            search = _recoded(search, self._y, self._classes)
+        # As if one model tested every column, so that the rows are read once for all trees.
+        reader: Any = SimpleNamespace(columns=columns, tested_columns=lambda: range(len(columns)))
+        matrices = [
+            prediction_matrix(tree, part.X if head is None else head.transform(part.X), reader)
+            for part in self._parts.values()
+        ]
+        return search.fit(tree.learner_rows(self._rows), matrices)
 
-    def _scored(
-        self, fitted: Fitted, tree: Any, head: Any, parts: dict[str, Part], seconds: float
-    ) -> dict[int, dict[str, Any]]:
-        members, trees, _ = fitted
+    def outcomes(self, fitted: Fitted, seconds: float) -> dict[int, dict[str, Any]]:
+        start, (members, trees, ends) = time.perf_counter(), fitted
+        found: list[dict[str, Any]] = [
+            {"fit_error": None, "fit_time": seconds / len(members)} for _ in members
+        ]
+        for (name, part), nodes in zip(self._parts.items(), ends, strict=True):
+            scores = self._scoring.scores(trees, partial(self._estimator, fitted), part, nodes)
+            for outcome, score in zip(found, scores, strict=True):
+                outcome[name] = score
+        seconds = (time.perf_counter() - start) / len(members)
+        for outcome in found:
+            outcome["score_time"] = seconds
+        return dict(zip(members, found, strict=True))
 
-        def estimator(index: int) -> Any:
-            own = copy.copy(tree).set_params(**self.candidates.own[members[index]])
-            own.adopt(trees.model(index), tree.classes_)
-            name = None if head is None else self.candidates.estimator.steps[-1][0]
-            return own if head is None else Pipeline([*head.steps, (name, own)])
-
-        start = time.perf_counter()
-        scores = {
-            f"{name}_scores": self.scoring.scores(trees, tree, estimator, part)
-            for name, part in parts.items()
-        }
-        shared = {
-            "fit_error": None,
-            "fit_time": seconds / len(members),
-            "score_time": (time.perf_counter() - start) / len(members),
-        }
-        found = {member: shared.copy() for member in members}
-        for name, values in scores.items():
-            for outcome, value in zip(found.values(), values, strict=True):
-                outcome[name] = value
-        return found
+    def _estimator(self, fitted: Fitted, index: int) -> Any:
+        tree = copy.copy(self._tree).set_params(**self._candidates.own[fitted.members[index]])
+        tree.adopt(fitted.trees.model(index), self._classes)
+        if self._head is None:
+            return tree
+        return Pipeline([*self._head.steps, (self._candidates.estimator.steps[-1][0], tree)])
 
 
 def _is_plain_tree(tree: Any) -> bool:
@@ -162,12 +170,6 @@ def _is_plain_tree(tree: Any) -> bool:
         return False
     owners = (next(base for base in type(tree).__mro__ if name in vars(base)) for name in _METHODS)
     return all(base.__module__.startswith(("ported.", "sklearn.base")) for base in owners)
-
-
-def _next_unless_failed(fits: Iterator[Any]) -> Any:
-    with suppress(Exception):
-        return next(fits)
-    return None
 
 
 def _recoded(search: Search, y: Any, classes: Array) -> Search:

@@ -1,170 +1,117 @@
-"""scikit-learn's scores of many prunings of one tree.
+"""scikit-learn's usual scorers, for all prunings of one tree.
 
-A last bit can decide which setting wins. So the usual scorers are followed here in their order of
-operations, for all prunings at once, and whatever they would warn about is left to them.
+A last bit can decide which setting wins, so each follows scikit-learn's order of operations. Where
+that would warn or fail, the measure is NaN, and is left to scikit-learn.
 """
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy.integrate import trapezoid
-from sklearn.model_selection._validation import _score
-from sklearn.utils import _safe_indexing
-from sklearn.utils.validation import _check_method_params
 
 from ported import scores
 from ported._base.checks import Array
 from ported.learning.prunings import Prunings
+from ported.learning.trials import Tally, in_class_order
 from ported.scores.measures import margins
-from ported.sklearn.inputs import class_codes
 
-_BY_CLASS = ("precision", "recall", "f1")
-_AVERAGES = ("", "_macro", "_weighted")
-_QUICK = {
-    "accuracy",
-    "balanced_accuracy",
-    "roc_auc",
-    *(a + b for a in _BY_CLASS for b in _AVERAGES),
-}
+_BY_CLASS = [a + b for a in ("precision", "recall", "f1") for b in ("", "_macro", "_weighted")]
+_BY_ROW = ("accuracy", "balanced_accuracy", "neg_log_loss")
+NAMES = {*_BY_ROW, *_BY_CLASS, "matthews_corrcoef", "roc_auc"}
 _MOST_CLASSES = 100
 """Beyond it, a confusion matrix for each setting is too large."""
 
 
-class Part(NamedTuple):
-    """The rows to score on."""
+class Measures:
+    """`places` are those of the tree's classes in `classes`. A true class beyond them is new."""
 
-    X: Any
-    y: Any
-    params: dict[str, Any]
-    features: Any
-    """X as the tree gets it."""
-    actual: Array
-    """Each row's place among the tree's classes, or -1."""
-
-
-@dataclass(frozen=True)
-class Scoring:
-    """A search's `scoring`, and what scikit-learn made of it."""
-
-    asked: Any
-    scorers: Any
-    params: Mapping[str, Any]
-    error_score: Any
-
-    @cached_property
-    def _names(self) -> dict[str | None, str] | None:
-        """Each result's scorer by name, if all were named. A lone result's key is None."""
-        asked = "accuracy" if self.asked is None else self.asked
-        if callable(asked):
-            return None
-        if isinstance(asked, str):
-            return {None: asked}
-        names = asked if isinstance(asked, dict) else {name: name for name in asked}
-        return names if all(isinstance(name, str) for name in names.values()) else None
-
-    def part(self, X: Any, y: Any, rows: Array, head: Any, classes: Array) -> Part:
-        """Take some rows. `head` is the fitted part of a pipeline that comes before the tree."""
-        params = _check_method_params(X, self.params, rows)
-        X, y = _safe_indexing(X, rows), _safe_indexing(y, rows)
-        own, codes = class_codes(y, X.shape[0] if hasattr(X, "shape") else len(X))
-        places = {label: place for place, label in enumerate(classes.tolist())}
-        actual = np.array([places.get(label, -1) for label in own.tolist()])[codes]
-        return Part(X, y, params, X if head is None else head.transform(X), actual)
-
-    def scores(
-        self, trees: Prunings, grown: Any, estimator: Callable[[int], Any], part: Part
-    ) -> list[Any]:
-        """Score each pruning. `grown` is the whole tree's estimator; `estimator` makes theirs."""
-        found, known = self._quick(trees, grown, part), {}
-        for index in (index for index, each in enumerate(found) if each is None):
-            # A scorer of the user's may look at the settings too, and not just at the tree.
-            key = trees.leaves[index].tobytes() if self._names else index
-            if key not in known:
-                given = part.X, part.y, self.scorers, part.params, self.error_score
-                known[key] = _score(estimator(index), *given)
-            found[index] = known[key]
-        return found
-
-    def _quick(self, trees: Prunings, grown: Any, part: Part) -> list[Any]:
-        """Return None for each pruning that scikit-learn must score."""
-        unknown, names, weights = [None] * len(trees), self._names, part.params.get("sample_weight")
-        if not names or not _QUICK.issuperset(names.values()):
-            return unknown
-        try:
-            labelled = _Labelled(trees, grown, part, weights)
-        except ValueError:  # Perhaps only the deeper trees cannot predict.
-            return unknown
-        with np.errstate(all="ignore"):
-            table = np.array([labelled.measure(name) for name in names.values()]).T
-        lines = (
-            table[:, 0].tolist()
-            if None in names
-            else [dict(zip(names, line, strict=True)) for line in table.tolist()]
-        )
-        for index in np.isnan(table).any(axis=1).nonzero()[0]:
-            lines[index] = None
-        return lines
-
-
-class _Labelled:
-    """What each pruning says of the rows. A measure is NaN where it is not plainly defined."""
-
-    def __init__(self, trees: Prunings, grown: Any, part: Part, weights: Any) -> None:
-        self._trees, self._classes, self._actual = trees, grown.classes_, part.actual
-        self._weights = None if weights is None else np.asarray(weights, np.float64)
-        self._nodes, self._places = grown.apply(part.features), grown._places
-        if self._places is None:
-            self._places = np.arange(len(self._classes))
-        labels = trees.labels(self._nodes)
-        self._predicted = self._places.take(labels)
-        if labels.min() < 0 or self._places.min() < 0:
-            raise ValueError
+    def __init__(
+        self,
+        trees: Prunings,
+        classes: list[Any],
+        places: Array,
+        nodes: Array,
+        actual: Array,
+        weights: Array | None,
+    ) -> None:
+        self._trees, self._classes, self._places = trees, classes, places
+        self._nodes, self._actual, self._weights = nodes, actual, weights
+        self._tally = Tally(trees, places, nodes, actual, len(classes) + 1)
 
     def measure(self, name: str) -> Array:
-        if name == "accuracy":
-            hits = self._predicted == self._actual
-            if self._weights is None:
-                return np.count_nonzero(hits, axis=1) / hits.shape[1]
-            return (hits * self._weights).sum(axis=1) / self._weights.sum()
-        count, undefined = len(self._classes), np.full(len(self._trees), np.nan)
-        if count > _MOST_CLASSES or len(np.unique(self._actual)) != count or self._actual.min() < 0:
+        """Return a scorer's value for each pruning."""
+        tally, count = self._tally, len(self._classes)
+        undefined = np.full(len(self._trees), np.nan)
+        if tally.predicted.min() < 0:
             return undefined
-        if name == "balanced_accuracy":
-            return scores.sensitivity(self._confusion).mean(axis=1)
+        if name == "accuracy" and self._weights is None:
+            return (tally.predicted == tally.actual) @ tally.sizes / len(self._actual)
+        if name != "accuracy" and not (1 < count <= _MOST_CLASSES and self._has_every_class):
+            return undefined
+        if name == "neg_log_loss" or (name in _BY_ROW and self._weights is not None):
+            by_row: Callable[[int], float] = getattr(self, f"_{name}")
+            return self._trees.each_distinct(by_row)
         if self._weights is not None:
             return undefined
         if name == "roc_auc":
-            return self._areas() if count == 2 else undefined
-        kind, _, average = name.partition("_")
-        hits, actual, predicted = margins(self._confusion)
-        whole = {"precision": predicted, "recall": actual, "f1": (actual + predicted) / 2}[kind]
-        by_class = hits / whole
-        if average:
-            return np.average(by_class, 1, actual if average == "weighted" else None)
-        labels = self._classes.tolist()
-        return by_class[:, labels.index(1)] if count == 2 and 1 in labels else undefined
+            return self._trees.each_distinct(self._roc_auc) if count == 2 else undefined
+        found = self._of_confusion(name)
+        return undefined if found is None else found
+
+    @cached_property
+    def _has_every_class(self) -> bool:
+        return np.array_equal(np.unique(self._tally.actual), np.arange(len(self._classes)))
 
     @cached_property
     def _confusion(self) -> Array:
-        given = self._actual, self._predicted, len(self._classes), self._weights
-        return scores.confusion_matrix(*given)[..., :-1]
+        tally = self._tally
+        return scores.confusion_matrix(
+            tally.actual, tally.predicted, len(self._classes), tally.sizes
+        )
 
-    def _areas(self) -> Array:
-        nodes, places = np.unique(self._nodes, return_inverse=True)
-        positives, negatives = (np.bincount(places, self._actual == code) for code in (1, 0))
-        totals = np.array([[negatives.sum()], [positives.sum()]])
+    def _of_confusion(self, name: str) -> Array | None:
+        hits, actual, predicted = margins(self._confusion)
+        if name == "matthews_corrcoef":
+            size = float(len(self._actual))
+            covariance = hits.sum(axis=1) * size - (actual * predicted).sum(axis=1)
+            spread = (size**2 - (predicted**2).sum(axis=1)) * (size**2 - (actual**2).sum(axis=1))
+            return np.where(spread == 0, 0.0, covariance / np.sqrt(spread))
+        kind, _, average = ("recall_macro" if name == "balanced_accuracy" else name).partition("_")
+        whole = {"precision": predicted, "recall": actual, "f1": (actual + predicted) / 2}[kind]
+        if average:
+            return np.average(hits / whole, 1, actual if average == "weighted" else None)
+        is_binary = len(self._classes) == 2 and 1 in self._classes
+        return (hits / whole)[:, self._classes.index(1)] if is_binary else None
 
-        def area(index: int) -> float:
-            p = self._trees.probabilities(index, nodes)[:, self._places.argmax()]
-            curve = scores.roc_curve(p, positives, negatives)
-            rates = np.array([curve.false_positive_rate, curve.true_positive_rate])
-            kept = np.ones(rates.shape[1], bool)  # It drops a point midway between two others.
-            kept[2:-1] = np.diff((rates * totals).round()[:, 1:], 2).any(axis=0)
-            return float(trapezoid(rates[1, kept], rates[0, kept]))
+    def _predicted(self, index: int) -> Array:
+        labels = self._trees.grown.labels[self._trees.stand_ins[index]]
+        return self._places[labels].take(self._nodes)
 
-        return self._trees.each_distinct(area)
+    def _accuracy(self, index: int) -> float:
+        return self._mean(self._predicted(index) == self._actual)
+
+    def _balanced_accuracy(self, index: int) -> float:
+        given = self._actual, self._predicted(index), len(self._classes), self._weights
+        return float(scores.sensitivity(scores.confusion_matrix(*given)[:, :-1]).mean())
+
+    def _neg_log_loss(self, index: int) -> float:
+        every_node, count = np.arange(len(self._trees.grown.tree)), len(self._classes)
+        p = in_class_order(self._trees.probabilities(index, every_node), self._places, count)
+        if count == 2:  # The scorer hands on the second column alone.
+            p[:, 0] = 1 - p[:, 1]
+        least = np.finfo(float).eps
+        return self._mean(np.log(p.clip(least, 1 - least))[self._nodes, self._actual])
+
+    def _mean(self, values: Array) -> float:
+        weights = self._weights
+        return float(values.mean() if weights is None else (values * weights).sum() / weights.sum())
+
+    def _roc_auc(self, index: int) -> float:
+        (curve,) = self._tally.curves(index, [1])
+        rates = np.array([curve.false_positive_rate, curve.true_positive_rate])
+        counts = (rates * np.bincount(self._tally.actual, self._tally.sizes)[:, None]).round()
+        kept = np.ones(rates.shape[1], bool)  # It drops a point midway between two others.
+        kept[2:-1] = np.diff(counts[:, 1:], 2).any(axis=0)
+        x, y = rates[:, kept]
+        return float((np.diff(x) * (y[1:] + y[:-1]) / 2).sum())

@@ -13,6 +13,7 @@ from ported._base.checks import Array, one_of
 from ported._base.console import aligned, side_by_side
 from ported._base.plain import plain
 from ported._base.text import clipped, counted, printable
+from ported.files.spreadsheet import csv_text
 from ported.learning.grid import UNUSED, Grid
 from ported.learning.trials import Trials, mean_of_defined
 from ported.model.model import Model
@@ -125,6 +126,11 @@ class Tuning:
             lines.append(f"{counted(count, 'setting')} failed: {error}")
         outer = [] if self.honest is None else ["", f"The whole search in {self.honest.text()}"]
         return "\n".join([*lines, "", self.verdict(), *outer])
+
+    def csv(self, by_fold: bool = False) -> str:
+        """Return `ranking`, or `details`, as CSV."""
+        table = self.details if by_fold else self.ranking
+        return csv_text(table.fillna(dict.fromkeys(self.parameters, "None")))
 
     def summary(self) -> dict[str, Any]:
         """Return the results as plain JSON values, with None for what is undefined."""

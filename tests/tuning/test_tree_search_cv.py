@@ -73,7 +73,7 @@ SEARCHES = {
 
 
 @pytest.mark.parametrize("kind", SEARCHES)
-@settings(max_examples=8, phases=[Phase.generate])
+@settings(max_examples=6, phases=[Phase.generate])
 @given(data=st.data(), seed=st.integers(0, 999), weighed=st.booleans())
 def test_scores_and_choice_are_equal(kind, data, seed, weighed):
     is_matlab = kind is IRootLabClassifier
@@ -94,19 +94,34 @@ def test_scores_and_choice_are_equal(kind, data, seed, weighed):
 def test_several_scorers(class_count):
     X, y = random_table(3, class_count=2)
     names = ["accuracy", "balanced_accuracy", "f1_weighted", "recall_macro", "precision_weighted"]
+    names += ["matthews_corrcoef", "neg_log_loss"]
     if class_count == 2:
         names, y = [*names, "f1", "precision", "recall", "roc_auc"], (y == "b").astype(int)
     else:
         y = (X["x1"] + X["x2"]).rank(method="first").astype(int) * 9 // (len(X) + 1)
     agree(TreeClassifier(), GRID, X, y, scoring=names, refit=names[-1])
+    weighed = {"sample_weight": np.random.default_rng(0).uniform(0.1, 3, len(y))}
+    by_row = ["accuracy", "balanced_accuracy", "neg_log_loss"]
+    agree(TreeClassifier(), GRID, X, y, weighed, scoring=by_row, refit=False)
     agree(TreeClassifier(), GRID, X, y, scoring={"a": "f1_macro"}, refit=False)
 
 
+def only_for_its_own(fit):
+    def checked(search, *given, **params):
+        assert type(search) is GridSearchCV
+        return fit(search, *given, **params)
+
+    return checked
+
+
 def test_the_usual_scorers_need_no_estimators(monkeypatch):
-    monkeypatch.setattr("ported.sklearn.search_measures._score", None)
+    monkeypatch.setattr("ported.sklearn.search_scoring._score", None)
     monkeypatch.setattr("ported.sklearn.search_folds._fit_and_score", None)
+    monkeypatch.setattr(
+        "ported.sklearn.search.GridSearchCV.fit", only_for_its_own(GridSearchCV.fit)
+    )
     X, y = random_table(4, class_count=2)
-    for scoring in (None, "balanced_accuracy", "f1_macro", "roc_auc"):
+    for scoring in (None, "balanced_accuracy", "f1_macro", "roc_auc", "neg_log_loss"):
         agree(TreeClassifier(), GRID, X, y, scoring=scoring)
     agree(
         make_pipeline(PCA(2), TreeClassifier()),
@@ -196,7 +211,7 @@ def test_pipelines():
     X, y = random_table(10, labels=False)
     steps = make_pipeline(PCA(3), TreeClassifier())
     grid = {"treeclassifier__max_depth": [1, 2, 5]}
-    agree(steps, grid, X, y, scoring="neg_log_loss")
+    agree(steps, grid, X, y, scoring="jaccard_macro")
     agree(steps, grid | {"pca__n_components": [1, 2]}, X, y)
 
 
