@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ported._base.errors import InputError, unknown_name
-from ported.cli.reading import Command, has_row_names, read_data, reading_options
+from ported.cli.reading import Command, read_data, reading_options
 from ported.cli.values import criterion_values, named_values
 
 if TYPE_CHECKING:
@@ -160,6 +160,7 @@ def file_and_variable(path: str | None) -> tuple[str, str | None]:
 
 def read_costs(path: str) -> pd.DataFrame:
     """Read the table of `--cost`, labelled by class on both axes."""
+    from ported.files.spreadsheet import has_row_names
     from ported.files.tables import read_table
 
     table = read_table(*file_and_variable(path))

@@ -16,7 +16,7 @@ from ported.model.frames import level_codes
 from ported.model.model import predicting_model
 from ported.scores import Scores, score_codes
 from ported.workflow.predicting import predict_table
-from ported.workflow.roles import complete
+from ported.workflow.roles import complete, unlabelled_remarks, with_known_classes
 
 
 def score_table(
@@ -29,12 +29,16 @@ def score_table(
     """
     if hasattr(model, "to_model") or not hasattr(model, "tested_columns"):  # A cascade is no tree.
         model = predicting_model(model)
+    row_count = len(table)
     if not isinstance(target, pd.Series):
-        target = table[_target_name(model, table, target)]
+        column = target_name(model, table, target)
+        table = with_known_classes(table, column)
+        target = table[column]
     codes, labels = pd.factorize(complete(target, "target"))
     if not len(codes):
         raise InputError(f"{name} has no rows to score")
     predictions, remarks = predict_table(model, table, name)
+    remarks += unlabelled_remarks(row_count - len(table))
     labels, known = plain(labels), len(model.classes)
     places = level_codes(labels, model.classes)
     new = [label for label, place in zip(labels, places, strict=True) if place < 0]
@@ -70,7 +74,7 @@ def prices_of(cost: Any, classes: Sequence[Any]) -> Array | None:
     return cost_matrix(cost, sorted(classes))[np.ix_(places, places)]
 
 
-def _target_name(model: Any, table: pd.DataFrame, given: str | None) -> str:
+def target_name(model: Any, table: pd.DataFrame, given: str | None = None) -> str:
     """Find the column of true classes: as named, as in training, or as the file itself says."""
     if given is not None:
         if given not in table.columns:

@@ -86,6 +86,14 @@ def test_score_with_another_column_or_a_new_class(cli, iris):
     )
 
 
+def test_score_skips_rows_without_a_class(cli, iris):
+    iris.assign(Species=iris["Species"].mask(iris.index < 4)).to_csv("gaps.csv", index=False)
+    cli("fit", "iris.csv", "-o", "m.json")
+    _, text, remarks = cli("score", "m.json", "gaps.csv", "--json", "--missing", "NA")
+    assert sum(map(sum, json.loads(text)["confusion"])) == 146
+    assert "Left out 4" in remarks
+
+
 def test_fit_draws_its_cross_validation(cli, tmp_path):
     assert cli("fit", "iris.csv", "--cv", 3, "--roc", "a.svg", "--confusion", "b.svg")[0] == 0
     assert "Sensitivity" in (tmp_path / "a.svg").read_text("utf-8")
