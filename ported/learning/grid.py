@@ -134,6 +134,7 @@ class _Criteria:
         by_kind = {each.kind: each.name for each in learner.parameters}
         self._base, self._name = base, by_kind.get("criterion")
         self._holder = by_kind.get("criterion parameters")
+        self._bound: dict[Any, Criterion] = {}
         self._tuned = [name for name in values if name not in base]
         given = values.get(self._name, [base[self._name]]) if self._name else []
         self._criteria: dict[int, Criterion] = {
@@ -162,5 +163,7 @@ class _Criteria:
         if self._holder:
             whole[self._holder] = arguments or None
         elif own and self._name:
-            whole[self._name] = criterion.bind(arguments, checked=False)
+            # One object for each, since settings share a growth only if they share the criterion.
+            bound = criterion.bind(arguments, checked=False)
+            whole[self._name] = self._bound.setdefault(frozen([criterion, own]), bound)
         return whole

@@ -93,6 +93,7 @@ def test_matlab_trees(fsgt):
     rows, _ = rows_for(learner, 1, labels=False, class_count=2)
     check(learner, rows, {"fsgt": fsgt}, MATLAB, 1)
     check(learner, rows, {"fsgt": fsgt, "pruningtype": 3}, {"chi2threshold": [2, 9]}, 1)
+    check(learner, rows, {"fsgt": "Renyi"}, {"alpha": [0.5, 3], "no_levels_max": [2, 3]}, 2)
 
 
 def test_a_gap_costs_a_class_only_in_trees_that_test_it():
