@@ -11,7 +11,7 @@ from ported.irootlab.adapter import as_block
 from ported.irootlab.base import block, estimate
 from ported.irootlab.cascade import steps_of
 from ported.irootlab.data import data_set, irdata, labels_of
-from ported.irootlab.settings import Settings
+from ported.irootlab.settings import Settings, copied
 from ported.irootlab.subsets import repetitions
 
 
@@ -66,7 +66,7 @@ class aggr_bag(block):
         mold = as_block(self.block_mold, "block_mold")
         labelled = data.copy(classlabels=labels_of(data))
         for (sample,) in repetitions(self.sgs, labelled, 1):
-            self.blocks.append(BagMember(mold.boot().train(sample)))
+            self.blocks.append(BagMember(copied(mold).boot().train(sample)))
         self.classlabels = self.member_labels()
 
     def member_labels(self) -> list[str]:

@@ -134,14 +134,6 @@ class irdata(Settings):
         """Return the columns and the labels alone."""
         return self.copy(X=np.empty((0, self.nf)), classes=None, groupcodes=None, obsnames=None)
 
-    def copy(self, **changes: Any) -> Self:
-        """Return a copy with these fields changed. It shares no array with this set."""
-        twin = super().copy(**changes)
-        for name in ("X", "classes", "fea_x"):
-            if name not in changes and (value := getattr(self, name)) is not None:
-                vars(twin)[name] = value.copy()
-        return twin
-
     def axis(self) -> Array | None:
         """Return `fea_x`, which must have an entry per column, or None if it is empty."""
         return self._sized("fea_x", self.nf, "columns")
@@ -191,17 +183,11 @@ def has_axis(data: irdata) -> bool:
     return data.fea_x is not None and len(data.fea_x) == data.nf
 
 
-def assumed_axis(count: int, is_mat_file: bool) -> Array:
-    """Return the `fea_x` that IRootLab's loaders make up for a file without one."""
-    return np.linspace(1801.47, 898.81, count) if is_mat_file else np.arange(1.0, count + 1)
-
-
 def is_nameless(data: irdata) -> bool:
-    """Tell whether only their positions identify the columns in a file."""
+    """IRootLab numbers the columns of a file that has no axis, so 1, 2, ... are no names."""
     if not has_axis(data):
         return True
-    is_mat_file = 1 not in data.fea_x[:1]
-    return not data._axis_prefix and np.array_equal(data.fea_x, assumed_axis(data.nf, is_mat_file))
+    return not data._axis_prefix and np.array_equal(data.fea_x, np.arange(1, data.nf + 1))
 
 
 def reading_of(data: irdata) -> dict[str, Any] | None:
@@ -228,8 +214,13 @@ def labels_of(data: irdata) -> list[str]:
     if not data.classlabels and count <= MAX_CLASSES:
         return list(map(str, range(count)))
     if count > data.nc:
-        raise InputError(f"classlabels has {data.nc} labels, but classes go up to {count - 1}")
+        raise too_few_labels(data.nc, count - 1)
     return data.classlabels
+
+
+def too_few_labels(count: int, largest_class: int) -> InputError:
+    """Build the error for a class that has no label."""
+    return InputError(f"classlabels has {count} labels, but classes go up to {largest_class}")
 
 
 def _renumbered(classes: Array, labels: list[str] | None) -> tuple[Array, list[str] | None]:
@@ -240,7 +231,7 @@ def _renumbered(classes: Array, labels: list[str] | None) -> tuple[Array, list[s
     if not labels:
         return numbers, None if (numbers == classes).all() else list(map(str, used))
     if len(used) and used[-1] >= len(labels):
-        raise InputError(f"classlabels has {len(labels)} labels, but classes go up to {used[-1]}")
+        raise too_few_labels(len(labels), used[-1])
     return numbers, [labels[j] for j in used]
 
 

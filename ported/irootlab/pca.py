@@ -39,14 +39,16 @@ class fcon_pca(block):
 
 
 def _components(centred: Array, count: int) -> Array:
-    from scipy import linalg
-
     rows, width = centred.shape
     if count < rows < width / 2:  # Few, long spectra: the covariance would be needlessly large.
-        return linalg.svd(centred, full_matrices=False, check_finite=False)[2][:count].T
+        return np.linalg.svd(centred, full_matrices=False)[2][:count].T
     with np.errstate(all="ignore"):
         scatter = centred.T @ centred
     if not np.isfinite(scatter).all():
         raise InputError("X has values too large for their covariance to be computed")
+    if width < 100:  # Quicker than finding some of them, and than importing SciPy.
+        return np.linalg.eigh(scatter)[1][:, ::-1][:, :count]
+    from scipy import linalg
+
     wanted = (width - count, width - 1)
     return linalg.eigh(scatter, subset_by_index=wanted, check_finite=False)[1][:, ::-1]

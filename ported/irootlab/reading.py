@@ -9,7 +9,10 @@ from ported.files.formats import read_contents
 from ported.files.irootlab import read_basic
 from ported.files.options import Options
 from ported.files.source import FilePath, naming
-from ported.irootlab.data import assumed_axis, irdata
+from ported.irootlab.data import irdata
+
+# The wavenumbers that IRootLab assumes for a MAT file without an axis.
+_DEFAULT_RANGE = (1801.47, 898.81)
 
 
 def read_irdata(path: FilePath, *, encoding: str | None = None) -> irdata:
@@ -28,7 +31,8 @@ def _fill_in(data: Dataset) -> None:
     """Add what IRootLab's loader for this layout makes up, and drop what it does not keep."""
     rows, columns = data.X.shape
     if data.fea_x is None:
-        data.fea_x = assumed_axis(columns, data.layout == "MAT")
+        first, last = _DEFAULT_RANGE if data.layout == "MAT" else (1, columns)
+        data.fea_x = np.linspace(first, last, columns)
     if data.layout == "iroot" and data.classes is None:
         data.classes, data.classlabels = np.zeros(rows, np.int64), ["Class 0"]
     if data.layout == "pir":

@@ -1,8 +1,11 @@
 """What every IRootLab object shares: settings that are checked by name, and copying."""
 
 import inspect
+from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Self, dataclass_transform
+
+import numpy as np
 
 from ported._base.checks import number
 from ported._base.errors import unknown_name
@@ -33,13 +36,14 @@ class Settings:
         super().__setattr__(name, value)
 
     def copy(self, **changes: Any) -> Self:
-        """Return a copy with these attributes changed. Assigning to it leaves this one alone."""
+        """Return a copy with these attributes changed. Changing it leaves this one alone."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        for name, value in vars(self).items():
+        own = vars(twin)
+        own.update(vars(self))
+        for name, value in own.items():
             # What is private is never changed, and so can be shared.
-            if isinstance(value, _CHANGEABLE) and name not in changes and name[0] != "_":
-                vars(twin)[name] = _copied(value)
+            if not (value is None or name in changes or name[0] == "_"):
+                own[name] = copied(value)
         for name, value in changes.items():
             setattr(twin, name, value)
         return twin
@@ -53,9 +57,6 @@ class Settings:
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
-_CHANGEABLE = (list, Settings)
-
-
 def setting_names(kind: Any) -> tuple[str, ...]:
     """Return the names of a class's settings."""
     return tuple(each.name for each in fields(kind) if each.init)
@@ -67,8 +68,10 @@ def _refuse_name(kind: type[Settings], name: str) -> None:
         raise unknown_name(f"{kind.__name__} setting", name, setting_names(kind))
 
 
-def _copied(value: Any) -> Any:
-    if isinstance(value, list):
-        holds_objects = value and not isinstance(value[0], str)
-        return list(map(_copied, value)) if holds_objects else value.copy()
-    return value.copy() if isinstance(value, Settings) else value
+def copied(value: Any) -> Any:
+    """Return a copy of what training or a user might change in place."""
+    if isinstance(value, list) and value and not isinstance(value[0], str):
+        return list(map(copied, value))
+    if isinstance(value, (list, dict, np.ndarray, Settings)):
+        return value.copy()
+    return deepcopy(value) if hasattr(value, "fit") or hasattr(value, "train") else value

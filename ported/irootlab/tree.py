@@ -12,7 +12,14 @@ from ported._base.errors import InputError
 from ported.criteria.context import side_columns
 from ported.irootlab.base import block, estimate
 from ported.irootlab.criteria import fsgt_infgain
-from ported.irootlab.data import columns_of, irdata, is_nameless, reading_of, training_rows
+from ported.irootlab.data import (
+    columns_of,
+    irdata,
+    is_nameless,
+    reading_of,
+    too_few_labels,
+    training_rows,
+)
 from ported.irootlab.registered import LEARNER
 from ported.irootlab.training import fit_numbered
 from ported.learning.training import Target, Training
@@ -141,10 +148,7 @@ def _nodes_of(model: Model) -> list[TreeNode]:
 
 
 def _unlabelled(model: Model) -> InputError:
-    largest = model.probabilities.shape[1] - 1
-    return InputError(
-        f"classlabels has {len(model.classes)} labels, but classes go up to {largest}"
-    )
+    return too_few_labels(len(model.classes), model.probabilities.shape[1] - 1)
 
 
 def _short(value: float) -> str:

@@ -14,6 +14,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict
+from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 
@@ -147,9 +148,9 @@ def test_derivatives_are_scipys(spectra, order, porder, ncoeff):
     assert found.fea_x.tolist() == spectra.fea_x[half:-half].tolist()
 
 
-@pytest.mark.parametrize("rows", [8, 60])
-def test_loadings_are_scikit_learns_up_to_sign(spectra, rows):
-    part = spectra.map_rows(range(1, rows + 1))
+@pytest.mark.parametrize("shape", [(8, 40), (60, 40), (70, 120)])
+def test_loadings_are_scikit_learns_up_to_sign(shape):
+    part = ir.irdata(np.random.default_rng(0).random(shape))
     L = trained(ir.fcon_pca(3), part).L
     np.testing.assert_allclose(np.abs(PCA(3).fit(part.X).components_ @ L), np.eye(3), atol=1e-9)
 
@@ -235,6 +236,40 @@ def test_a_users_own_blocks_work_in_a_cascade(spectra):
     found = trained(ir.block_cascade([Doubling(), mine]), spectra).use(spectra).X
     assert (found == 2 * (spectra.X - spectra.X.min(axis=0))).all()
     assert not hasattr(mine, "levels")
+
+
+class InPlace:
+    def boot(self):
+        return self
+
+    def train(self, data):
+        self.model, self.classlabels = GaussianNB().fit(data.X, data.classes), data.classlabels
+        return self
+
+    def use(self, data):
+        return data.copy(X=self.model.predict_proba(data.X))
+
+
+class HoldsAModel(ir.block):
+    model: object = None
+    use = InPlace.use
+
+    def do_train(self, data):
+        self.model.fit(data.X, data.classes)
+        self.classlabels = data.classlabels
+
+
+@pytest.mark.parametrize(
+    "mold", [InPlace(), ir.block_cascade([InPlace()]), HoldsAModel(GaussianNB())]
+)
+def test_members_that_learn_in_place_stay_apart_in_a_bag(spectra, mold):
+    sampler = ir.sgs_randsub(0.5, no_reps=3, flag_perclass=1, randomseed=1)
+    opinions = [
+        GaussianNB().fit(spectra.X[rows - 1], spectra.classes[rows - 1]).predict_proba(spectra.X)
+        for (rows,) in sampler.get_obsidxs(spectra)
+    ]
+    found = trained(ir.aggr_bag(mold, sampler), spectra).use(spectra).X
+    np.testing.assert_allclose(found, np.mean(opinions, axis=0))
 
 
 def test_views_name_wavenumbers_and_components(spectra):

@@ -7,7 +7,6 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.io import savemat
 from sklearn.base import clone, is_classifier
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
@@ -65,8 +64,8 @@ def test_predict_takes_raw_spectra_in_any_column_order(spectra, spectra_file, tm
     assert "" in expected
     ported.read_table(spectra_file).iloc[:, ::-1].to_csv(tmp_path / "new.csv", index=False)
     for data in (spectra_file, tmp_path / "new.csv"):
-        status, output, _ = cli("predict", path, data)
-        assert status == 0
+        status, output, remarks = cli("predict", path, data)
+        assert status == 0 and f"refuses {expected.count('')} of 60" in remarks
         assert pd.read_csv(io.StringIO(output), na_filter=False)["Class"].tolist() == expected
 
 
@@ -169,23 +168,20 @@ def test_a_step_passes_scikit_learns_checks(step):
     check_estimator(IRootLabStep(step), on_skip=None)
 
 
-@pytest.mark.parametrize("layout", ["pir", "MAT without an axis"])
+@pytest.mark.parametrize("layout", ["pir", "basic"])
 @pytest.mark.parametrize("untrained", [pca_tree(), ir.clssr_tree()], ids=["cascade", "tree"])
 def test_score_reads_the_training_file_at_the_models_class_level(
     spectra_file, tmp_path, cli, untrained, layout
 ):
     path, raw = spectra_file, ir.read_irdata(spectra_file)
-    labels = np.array(raw.classlabels, object)
     if layout == "basic":
-        rows = pd.DataFrame(raw.X).assign(label=labels[raw.classes])
+        rows = pd.DataFrame(raw.X).assign(label=np.array(raw.classlabels)[raw.classes])
         rows.to_csv(path := tmp_path / "basic.txt", sep="\t", header=False, index=False)
-    elif layout != "pir":
-        fields = {"X": raw.X, "classes": raw.classes, "classlabels": labels}
-        savemat(path := tmp_path / "bare.mat", {"DATA": fields})
     data = ir.data_select_hierarchy(ir.data_select_hierarchy(ir.read_irdata(path), [2, 1]), 2)
     model = untrained.boot().train(data)
     ported.save(model, tmp_path / "model.json")
-    status, output, errors = cli("score", tmp_path / "model.json", path, "--json")
+    target = ["--target", "Class"] * (layout == "basic" and isinstance(model, ir.clssr_tree))
+    status, output, errors = cli("score", tmp_path / "model.json", path, *target, "--json")
     assert status == 0, errors
     right = ir.decider().use(model.use(data)).classes == data.classes
     assert json.loads(output)["accuracy"] == right.mean()
