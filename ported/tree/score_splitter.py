@@ -89,17 +89,14 @@ class ScoreSplitter:
 
     def _splits(self, nodes: Frontier, per_column: bool) -> Splits:
         stretches = self._search.stretches(nodes, self._draw)
-        if len(nodes.sample.categorical):
+        sample, objective = nodes.sample, self._objective
+        if len(sample.categorical):
             best_first = partial(self._sets.best_first, nodes, stretches)
-            line_up_levels(
-                nodes, stretches, nodes.sample.is_categorical, principal_keys, best_first
-            )
-        objective = self._objective
+            line_up_levels(nodes, stretches, sample.is_categorical, principal_keys, best_first)
         if (constraint := self._constraint) is not None:
             bounds = nodes.notes["low"].copy(), nodes.notes["high"].copy()
-            objective = replace(
-                objective, trends=Trends(constraint.signs, constraint.negative, *bounds)
-            )
+            trends = Trends(constraint.signs, constraint.negative, *bounds)
+            objective = replace(objective, trends=trends)
         found = self._best_cuts(nodes, stretches, objective, per_column)
         rules = with_level_sets(numeric_rules(nodes, stretches, found.cuts), nodes, found.cuts)
         if (gappy := with_gaps(nodes, stretches)) is not None:
@@ -126,9 +123,8 @@ class ScoreSplitter:
     ) -> Scored:
         if self._decider is not None:
             return self._decider.contenders(nodes, stretches, objective, per_column, decide=True)
-        found = self._search.run(
-            nodes, stretches, objective, partial(self._judge, nodes), per_column
-        )
+        judge = partial(self._judge, nodes)
+        found = self._search.run(nodes, stretches, objective, judge, per_column)
         best = found.cuts.first_best(found.scores, per_column)
         return found.take(best[found.scores[best] > -np.inf])
 

@@ -21,6 +21,10 @@ def quickest_layout(
         return Sparse(sample, workers)
     undrawn = 1 if draw is None else sample.X.shape[1] / draw.wanted
     may_tally = len(sample.X) >= _FEWEST_ROWS_TO_TALLY and undrawn <= _TALLIES_PER_SORT
-    if may_tally and has_whole_weights and (table := coded(sample)):
-        return Tallied(sample, workers, table)
+    if may_tally and has_whole_weights:
+        memo = {} if sample.memo is None else sample.memo
+        if "coded" not in memo:
+            memo["coded"] = coded(sample)
+        if memo["coded"] is not None:
+            return Tallied(sample, workers, memo["coded"])
     return (Unsorted if undrawn > _PARTITIONS_PER_SORT else Presorted)(sample, workers)

@@ -50,22 +50,22 @@ class Sides(NamedTuple):
 
 
 class Scratch(NamedTuple):
+    """The memory behind `Sides`."""
+
+    slots: Array
+    """By class: its place among those present."""
     whole: Array
     real: Array
 
     @staticmethod
     def make(class_count: int) -> "Scratch":
-        return Scratch(np.empty((5, class_count), np.int64), np.empty((2, 2 * class_count)))
-
-    @method
-    def slots(self) -> Any:
-        """By class: its place among those present."""
-        return raw(self.whole[4])
+        whole = np.empty((5, class_count), np.int64)
+        return Scratch(whole[4], whole, np.empty((2, 2 * class_count)))
 
     @method
     def sides_of(self, totals: Array, table: Table, slack: float) -> Sides:
         """`slack` is the margin per unit of mass, the grid aside."""
-        slots, classes, own = self.slots(), raw(self.whole[0]), raw(self.whole[1])
+        slots, classes, own = raw(self.slots), raw(self.whole[0]), raw(self.whole[1])
         count = mass = 0
         for j in range(len(totals)):
             slots[j], classes[count], own[count] = count, j, totals[j]

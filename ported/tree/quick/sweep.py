@@ -66,15 +66,14 @@ def sweep(
     scratch: Scratch,
     kept: Contenders,
 ) -> int:
-    """Keep the cuts whose ceiling reaches their node's floor. Returns how many; -1 if too many."""
-    entries, slots, is_ratio = stretches.reader(), scratch.slots(), len(task.parents) > 0
+    """Keep the cuts whose ceiling reaches their node's floor. Returns how many; -1 if too many.
+
+    `bar` is what a cut's ceiling must beat to be looked at: the floor, or else the best ceiling.
+    """
+    entries, slots, is_ratio = stretches.reader(), raw(scratch.slots), len(task.parents) > 0
     cells, owners, room = entries.cells, raw(stretches.node), len(kept.size)
-    starts, stops, lows, highs = (
-        raw(stretches.start),
-        raw(stretches.stop),
-        raw(windows.low),
-        raw(windows.high),
-    )
+    starts, stops = raw(stretches.start), raw(stretches.stop)
+    lows, highs = raw(windows.low), raw(windows.high)
     count = last = as_int(0)
     while last < len(stretches.node):
         first, node, last = last, owners[last], last + 1
@@ -98,7 +97,7 @@ def sweep(
                 if passes_zeros or at == starts[stretch]:
                     for j in range(sides.present):
                         left[j] = sides.totals[j] * passes_zeros
-                if passes_zeros:
+                if passes_zeros:  # All are then on the left, but for the entries after this.
                     for i in range(at + 1, stops[stretch]):
                         left[slots[class_of(cells[i])]] -= entries.mass_at(i)
                 if task.may_leap and end - at > 2 * stride:
@@ -107,11 +106,8 @@ def sweep(
                         goal = Goal(tilt, bar * whole_term - gained - 5 * margin * (2 - tilt))
                         at = leap(quick, entries, sides, slots, at, end, goal)
                     until = min(end, at + stride)
-                sums, left_mass, zeros_ahead = (
-                    quick.restart(sides),
-                    0,
-                    zeros_ahead and not passes_zeros,
-                )
+                zeros_ahead = zeros_ahead and not passes_zeros
+                sums, left_mass = quick.restart(sides), 0
                 for j in range(sides.present):
                     left_mass += left[j]
 
@@ -120,7 +116,7 @@ def sweep(
                         j, weight = slots[class_of(cells[i])], entries.mass_at(i)
                         left[j] += weight
                         sums, left_mass = quick.move(sums, sides, j), left_mass + weight
-                    elif zeros_ahead:
+                    elif zeros_ahead:  # They change every class, so start again from them.
                         until = i
                         break
                     if rank_of(cells[i] ^ cells[i + 1]) == 0:
