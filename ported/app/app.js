@@ -2,6 +2,7 @@
 "use strict";
 
 const TYPING_PAUSE_MS = 250;
+const SCROLLBAR_PX = 18;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const named = (form, name) => [...form.elements].filter((each) => each.name === name);
 
@@ -83,9 +84,10 @@ document.addEventListener("keydown", ({ key, target }) => {
   if (step && target.matches(".canvas")) zoom(target, step);
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button");
   const asked = button?.dataset ?? {};
+  if (clicks === 2 && button?.matches(".once")) return;
   if (asked.send && !isOld(button)) send(asked.send, JSON.parse(asked.value));
   if (asked.download && !isOld(button)) download(button);
   if (asked.page) openPage(asked.page);
@@ -161,10 +163,12 @@ function zoom(canvas, step) {
   const image = canvas.firstElementChild;
   const before = image.clientWidth;
   const tallest = parseFloat(getComputedStyle(canvas).maxHeight) - 2;
-  const across = (canvas.offsetWidth - 18) / image.naturalWidth;
+  const across = (canvas.offsetWidth - SCROLLBAR_PX) / image.naturalWidth;
   const whole = Math.min(1.1, across, tallest / image.naturalHeight);
   const now = before / image.naturalWidth;
-  const scales = { in: now * 1.3, out: now / 1.3, fit: whole, first: Math.max(whole, 0.7) };
+  // A tree starts large enough to read, unless its marked node has to be in sight.
+  const first = canvas.closest(".so-far") ? whole : Math.max(whole, 0.65);
+  const scales = { in: now * 1.3, out: now / 1.3, fit: whole, first };
   const width = image.naturalWidth * Math.min(4, Math.max(whole / 2, scales[step]));
   const middle = [canvas.clientWidth / 2, canvas.clientHeight / 2];
   const [left, top] = [canvas.scrollLeft + middle[0], canvas.scrollTop + middle[1]];
@@ -251,7 +255,7 @@ $(document).on("shiny:sessioninitialized", () => {
     all("form[data-on=input]").forEach(sendForm);
     all("main .switch :checked").forEach(({ name, value }) => send(name, value));
     openPage("Data");
-    document.body.inert = false;
+    document.getElementById("app").inert = false;
   });
 });
 

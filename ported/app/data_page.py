@@ -1,9 +1,7 @@
 """The Data page: one table for all pages, how it is read, and its columns' roles."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from htmltools import Tag, TagChild, TagList, tags
@@ -12,12 +10,13 @@ from shiny import reactive
 from ported._base.errors import InputError
 from ported._base.text import clipped, counted, percent, shown
 from ported.app import widgets
-from ported.app.reading_form import options_from, reading_form, typed_from
-from ported.app.states import state_of
+from ported.app.file_field import ChosenFile, file_field
+from ported.app.results import state_of
 from ported.app.tab import Tab
 from ported.app.widgets import button, field, select, slot
 from ported.app.work import Busy, Lacking, NoResult, Work
 from ported.workflow.recipes import ROLES, Data, NamedFile, column_kind, with_role
+from ported.workflow.roles import unlabelled_remarks
 
 EXAMPLES = {
     "iris.csv": ("Iris", "150 flowers of three species. Anderson (1935) and Fisher (1936)."),
@@ -39,13 +38,11 @@ def layout() -> TagList:
     return TagList(
         tags.aside(
             tags.h2("Your table"),
-            widgets.upload(
-                "data_file",
+            file_field(
+                "data",
                 "Choose or drop a file",
                 "CSV, Excel, R, MATLAB, IRootLab, ARFF, Parquet, SPSS or Stata.",
             ),
-            slot("reading_state"),
-            reading_form("reading"),
             tags.h2("Or an example"),
             *examples,
         ),
@@ -64,7 +61,7 @@ class DataPage:
 
     def __init__(self, tab: Tab, first: NamedFile | None) -> None:
         self._tab = tab
-        self._asked = reactive.Value(first)
+        self._asked = ChosenFile(tab, "data")
         self._read: reactive.Value[_Read | None] = reactive.Value(None)
         self._chosen: reactive.Value[dict[str, str]] = reactive.Value({})
         self._start = reactive.Value(0)
@@ -78,17 +75,17 @@ class DataPage:
             lambda: (self._table(), self._chosen()),
             lambda asked, _: Data.of(asked[0].file, asked[0].table, asked[1]),
         )
-        reactive.effect(self._adopt, priority=1)
-        tab.on_upload("data_file", self._open)
+        reactive.effect(priority=1)(self._adopt)
+        if first is not None:
+            self._asked.open(first)
         tab.on("example", self._open_example)
-        tab.on("reading", lambda typed: self._read_with(options_from(typed)))
-        tab.on("keep", lambda _: self._open(self._table().file))
+        tab.on("keep", lambda _: self._asked.open(self._table().file))
         tab.on("kind", self._set_kind)
         tab.on("role", lambda sent: self._set_role(sent["key"], sent["value"]))
         tab.on("pick", lambda sent: self._set_role(sent["value"], sent["key"]))
         tab.on("columns", self._start.set)
-        tab.show("data_name", lambda: (read := self._read()) and shown(read.file.name))
-        tab.show("reading_state", self._reading_state, "Data")
+        tab.show("data_name", lambda: shown(read.file.name) if (read := self._read()) else None)
+        tab.show("data_state", self._reading_state, "Data")
         tab.show("data_summary", self._summary, "Data")
         tab.show("data_preview", self._preview, "Data")
 
@@ -113,7 +110,7 @@ class DataPage:
             if role != "weights" or kind.kind in "iuf"
         }
         places = (p for p, name in enumerate(read.table.columns) if roles.get(name) == role)
-        if (chosen := next(places, "")) != "" and role == "target":
+        if (chosen := next(places, None)) is not None and role == "target":
             del names[""]
         return field(label, select("pick", names, chosen, data_key=role, id=f"{page}-{role}"), help)
 
@@ -142,17 +139,9 @@ class DataPage:
             self._chosen.set({name: chosen[name] for name in chosen if name in read.table})
             self._read.set(read)
 
-    def _open(self, file: NamedFile) -> None:
-        self._asked.set(file)
-        self._tab.fill("reading", typed_from(file.options))
-
     def _open_example(self, name: str) -> None:
         if name in EXAMPLES:
-            self._open(NamedFile(str(Path(__file__).with_name(name)), name))
-
-    def _read_with(self, options: dict[str, Any]) -> None:
-        if (file := self._asked()) is not None:
-            self._asked.set(replace(file, options=options))
+            self._asked.open(NamedFile(str(Path(__file__).with_name(name)), name))
 
     def _set_kind(self, sent: dict[str, str]) -> None:
         if (read := self._read()) is None or int(sent["key"]) >= read.table.shape[1]:
@@ -162,20 +151,21 @@ class DataPage:
             others = [each for each in options.pop(option, ()) if each != name]
             if names := others + [name] * (kind == sent["value"]):
                 options[option] = names
-        self._open(replace(read.file, options=options))
+        self._asked.open(replace(read.file, options=options))
 
     def _set_role(self, place: str, role: str) -> None:
         """Without a place, no column has the role any more."""
         if (read := self._read()) is None or int(place or 0) >= read.table.shape[1]:
             return
         chosen = self._chosen()
-        if (data := self._data.if_ready()) is not None:  # The file itself may give roles.
-            given = data.role_by_column().items()
-            chosen = chosen | {n: r for n, r in given if r in ("target", "weights", "group")}
+        if (data := self._data.if_ready()) is not None:  # Or other roles could change the guess.
+            chosen = with_role(chosen, data.roles.target.name, "target")
         if place:
             chosen = with_role(chosen, read.table.columns[int(place)], role)
         else:
-            chosen = {name: "ignore" if old == role else old for name, old in chosen.items()}
+            chosen = {name: old for name, old in chosen.items() if old != role}
+            if declared := read.table.attrs.get(role):
+                chosen.setdefault(declared, "ignore")
         self._chosen.set(chosen)
 
     def _reading_state(self) -> TagChild:
@@ -192,7 +182,7 @@ class DataPage:
         table, data = read.table, self._data.if_ready()
         size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
         is_example = Path(read.file.path).parent == Path(__file__).parent
-        saving = partial(Path(read.file.path).read_bytes)
+        saving = Path(read.file.path).read_bytes
         return TagList(
             tags.div(
                 tags.div(
@@ -208,9 +198,10 @@ class DataPage:
             tags.div(
                 tags.div(
                     self.picker("target", "Target", _why_target(data)),
+                    widgets.notes(unlabelled_remarks(data.roles.unlabelled if data else 0)),
                     state_of(self._data) if self._reading.if_ready() else None,
                 ),
-                data and _balance(data.roles.target),
+                _balance(data.roles.target) if data else None,
                 class_="card target",
             ),
         )
@@ -269,16 +260,12 @@ def _why_target(data: Data | None) -> str:
 
 def _balance(target: pd.Series) -> Tag:
     counts = target.value_counts()
-    bars = (
-        [
-            tags.span(shown(label)),
-            tags.meter(value=count, max=len(target), aria_label=shown(label)),
-            tags.small(f"{count:,} ({percent(count / len(target))})"),
-        ]
+    rows = (
+        (label, count / len(target), f"{count:,} ({percent(count / len(target))})")
         for label, count in counts.head(_MOST_CLASSES).items()
     )
     rest = len(counts) - _MOST_CLASSES
-    return tags.div(*bars, tags.small(f"and {rest:,} more") if rest > 0 else None, class_="bars")
+    return widgets.bars(rows, f"and {rest:,} more" * (rest > 0))
 
 
 def _heading(place: int, column: pd.Series, role: str, why_left_out: str | None) -> Tag:

@@ -2,14 +2,12 @@
 
 from htmltools import TagList, tags
 
-from ported.app import tree_result
 from ported.app.data_page import DataPage
+from ported.app.results import result_layout
 from ported.app.settings import Settings
 from ported.app.settings_form import fold_fields, learners_that_ask, settings_form
-from ported.app.states import state_of
 from ported.app.tab import Tab
-from ported.app.tree_result import Fitted, TreeResult
-from ported.app.widgets import slot
+from ported.app.tree_result import VIEWS, Fitted, TreeResult
 from ported.app.work import Lacking, Work
 from ported.model.model import Model
 from ported.workflow.recipes import Recipe
@@ -19,7 +17,7 @@ def layout() -> TagList:
     folds = fold_fields(help="Empty for none.")
     return TagList(
         tags.aside(settings_form("Fit", learners_that_ask(False), folds, many=False)),
-        tags.section(slot("Fit_state", class_="state"), tree_result.layout("Fit"), class_="result"),
+        result_layout("Fit", VIEWS),
     )
 
 
@@ -33,9 +31,8 @@ class FitPage:
             settings.recipe,
             lambda recipe, progress: Fitted.of(recipe, recipe.fit(progress)),
         )
-        validation = Work(tab, "validation", "Working", self._to_validate, Recipe.cross_validate)
-        result = TreeResult(tab, "Fit", self._fitted, validation)
-        tab.show("Fit_state", lambda: state_of(result.view), "Fit")
+        validation = Work(tab, "validation", "Validating", self._to_validate, Recipe.cross_validate)
+        TreeResult(tab, "Fit", self._fitted, validation)
         settings.mark_errors_of(validation)
 
     def model(self) -> Model:

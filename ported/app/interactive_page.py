@@ -9,13 +9,13 @@ from shiny import reactive
 
 from ported import views
 from ported._base.text import counted, percent, printable, shown
-from ported.app import tree_result, widgets
+from ported.app import widgets
 from ported.app.data_page import DataPage
+from ported.app.results import result_layout, state_of, when_ready
 from ported.app.settings import Settings
 from ported.app.settings_form import learners_that_ask, settings_form
-from ported.app.states import state_of, when_ready
 from ported.app.tab import Tab
-from ported.app.tree_result import Fitted, TreeResult
+from ported.app.tree_result import VIEWS, Fitted, TreeResult
 from ported.app.widgets import button, slot
 from ported.app.work import Lacking, Work
 from ported.learning.steps import BEST, CHOICES
@@ -28,12 +28,7 @@ _PREVIEW_DEPTH = 2
 def layout() -> TagList:
     return TagList(
         tags.aside(settings_form("Interactive", learners_that_ask(True), many=False)),
-        tags.section(
-            slot("Interactive_state", class_="state"),
-            tags.div(slot("question"), class_="outcome"),
-            tree_result.layout("Interactive"),
-            class_="result",
-        ),
+        result_layout("Interactive", VIEWS, tags.div(slot("question"), class_="outcome")),
     )
 
 
@@ -53,9 +48,8 @@ class InteractivePage:
         self._settings = Settings(tab, "Interactive", data)
         self._answered: reactive.Value[list[tuple[Recipe, list[Any]]]] = reactive.Value([])
         self._step = Work(tab, "step", "Growing the tree", self._asked, _next_step)
-        self._result = TreeResult(tab, "Interactive", self._fitted)
+        self._result = TreeResult(tab, "Interactive", self._fitted, awaited=self._all_work)
         tab.on("answers", self._answer)
-        tab.show("Interactive_state", lambda: state_of(self._all_work), "Interactive")
         tab.show("question", when_ready(self._question), "Interactive")
         self._settings.mark_errors_of(self._step)
 
@@ -68,7 +62,6 @@ class InteractivePage:
         return replace(recipe, given=recipe.given | {CHOICES.name: answers})
 
     def _answer(self, answers: Any) -> None:
-        """Each button sends all the answers, so a double click answers only one question."""
         if state_of(self._settings.recipe) is None:
             recipe = self._settings.recipe()
             others = [
@@ -93,7 +86,6 @@ class InteractivePage:
         title = f"Question {len(answers) + 1}" if is_open else "The tree is finished"
         so_far = ", ".join(map(str, answers))
         none = "Choose the split of the marked node." if is_open else "There was nothing to ask."
-        finish = button("Finish with the best", "answers", [*answers, BEST], id="finish")
         return TagList(
             tags.div(
                 tags.div(
@@ -101,7 +93,7 @@ class InteractivePage:
                 ),
                 button("Undo", "answers", answers[:-1], disabled=not answers, id="undo"),
                 button("Start over", "answers", [], disabled=not answers, id="start-over"),
-                finish if is_open else None,
+                button("Finish with the best", "answers", [*answers, BEST], disabled=not is_open),
                 class_="heading asking" if is_open else "heading",
             ),
             step.question,
@@ -124,7 +116,7 @@ def _situation(question: Any) -> Tag:
         return tags.pre(str(question), class_="card")
     node = question.node
     shares = ", ".join(f"{shown(name)} {percent(p)}" for name, p in node.Probability.items())
-    said = [f"The marked node has {counted(node.Count, 'row')}: {shares}."]
+    said = [f"The marked node, {shown(node.name)}, has {counted(node.Count, 'row')}: {shares}."]
     if question.moot:
         said.append(f"The answer cannot matter: the node stays a leaf, as {question.moot}.")
     draw = partial(views.tree_picture, node.model, marked=node.index)
@@ -134,11 +126,13 @@ def _situation(question: Any) -> Tag:
 
 def _offer(offer: Any, answers: list[Any]) -> Tag:
     number = answers[-1]
-    choose = button(f"Choose {number}", "answers", answers, class_="primary", id=f"offer-{number}")
+    choose = button(
+        f"Choose {number}", "answers", answers, class_="primary once", id=f"offer-{number}"
+    )
     if not hasattr(offer, "tree"):
         return tags.div(tags.pre(str(offer)), choose, class_="card")
     draw = partial(views.tree_picture, offer.tree.model, max_depth=_PREVIEW_DEPTH, bare=True)
-    facts = f"Training accuracy {percent(offer.accuracy)} in its subtree; value {offer.value:.4g}"
+    facts = f"Training accuracy {percent(offer.accuracy)}; value {offer.value:.4g}"
     return tags.div(
         tags.div(
             tags.div(tags.h2(shown(offer.left)), widgets.notes([facts])), choose, class_="heading"

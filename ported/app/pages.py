@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from htmltools import Tag, tags
+from htmltools import HTMLDependency, TagList, head_content, tags
 from shiny import App, Inputs, Outputs, Session
 
 from ported.app import data_page, fit_page, interactive_page, predict_page, tune_page
@@ -41,8 +41,8 @@ def make_app(first: NamedFile | None = None) -> App:
     return App(_document(), server, static_assets=files)
 
 
-def _document() -> Tag:
-    head = tags.head(
+def _document() -> TagList:
+    head = head_content(
         tags.meta(name="viewport", content="width=device-width, initial-scale=1"),
         tags.title("ported"),
         tags.link(rel="icon", href=_ICON),
@@ -64,4 +64,7 @@ def _document() -> Tag:
         role="alert",
         hidden=True,
     )
-    return tags.html(head, tags.body(ended, header, tags.main(*pages), inert=True), lang="en")
+    # This takes the place of Shiny's spinners, whose inline script the guard's policy forbids.
+    no_spinners = HTMLDependency("shiny-busy-indicators", "9999")
+    whole = tags.div(ended, header, tags.main(*pages), id="app", lang="en", inert=True)
+    return TagList(head, no_spinners, whole)

@@ -47,11 +47,12 @@ class Settings:
         self.form = f"{page}_settings"
         self._tab, self._page, self._data = tab, page, data
         self._classes: reactive.Value[list[Any]] = reactive.Value([])
+        self.recipe = reactive.calc(self._recipe)
         reactive.effect(self._follow_classes)
         tab.show(f"{page}_costs", self._cost_grid)
         tab.show(f"{page}_weights", self._weights, page)
 
-    def recipe(self) -> Recipe:
+    def _recipe(self) -> Recipe:
         """Return what the form asks for, or raise why it cannot be had."""
         data, typed = self._data.data(), self._tab[self.form]
         if typed is None:
@@ -202,8 +203,7 @@ def typed_for(recipe: Recipe, tuned: Mapping[str, Any], typed: Typed) -> dict[st
     """Return the texts of a form for one tree: that of a search's row, whose form was `typed`."""
     learner, prefix = recipe.learner, recipe.learner_name + "/"
     values = learner.defaults | recipe.given | dict(tuned)
-    texts = {name: text for name, text in typed.items() if not name.startswith(prefix)}
-    texts = {k: v for k, v in texts.items() if "/" not in k or k.startswith("cost/")}
+    texts = {k: v for k, v in typed.items() if "/" not in k or k.startswith("cost/")}
     for parameter in fields.typed_parameters(learner):
         value = values[parameter.name]
         is_blank = value is None and parameter.default is None and not fields.options_of(parameter)

@@ -14,7 +14,7 @@ from starlette.responses import PlainTextResponse, Response
 from ported._base.errors import InputError
 from ported.workflow.recipes import NamedFile
 
-Handler = Callable[[Any], None]
+Handler = Callable[[Any], object]
 
 
 class Tab:
@@ -80,7 +80,7 @@ class Tab:
             except InputError as error:
                 return PlainTextResponse(str(error), 422)
 
-        address = self.session.dynamic_route(filename, respond)
+        address = self.session.dynamic_route(filename, respond)  # type: ignore[arg-type]
         return tags.button(label, type="button", data_download=address, data_filename=filename)
 
     async def _deliver(self) -> None:

@@ -12,10 +12,10 @@ from ported._base.errors import InputError
 from ported._base.text import counted, percent, shown
 from ported.app import widgets
 from ported.app.code_view import code_view
+from ported.app.results import Files, show_result, state_of
 from ported.app.score_views import score_view
-from ported.app.states import state_of, when_ready
 from ported.app.tab import Tab
-from ported.app.widgets import slot, tile
+from ported.app.widgets import tile
 from ported.app.work import Work
 from ported.files.spreadsheet import csv_text
 from ported.model.model import Model
@@ -25,9 +25,9 @@ from ported.workflow.recipes import Recipe
 from ported.workflow.reproducing import MODEL_FILE, training_code
 from ported.workflow.saving import model_json
 
-_VIEWS = ("Tree", "Outline", "Rules", "Importance", "Scores", "Code")
+VIEWS = ("Tree", "Outline", "Rules", "Importance", "Scores", "Code")
 _DEPTHS = {**{str(depth): f"To depth {depth}" for depth in (2, 3, 4, 5, 6, 8, 10)}, "": "Any depth"}
-_FIRST_DEPTH = "5"
+_FIRST_DEPTH = "4"
 _MOST_LINES = 2000
 _MOST_BARS = 50
 
@@ -49,21 +49,8 @@ class Fitted:
         return Fitted(recipe, model, None)
 
 
-def layout(page: str) -> Tag:
-    return tags.div(
-        slot(f"{page}_tiles"),
-        tags.div(
-            widgets.switch(f"{page}_view", {name: name for name in _VIEWS}, "View of the tree"),
-            slot(f"{page}_content"),
-            class_="card",
-        ),
-        slot(f"{page}_downloads"),
-        class_="outcome",
-    )
-
-
 class TreeResult:
-    """`view` is the last work that the page waits for."""
+    """`awaited` is what the page waits for, if that is not always the tree's view."""
 
     def __init__(
         self,
@@ -71,15 +58,14 @@ class TreeResult:
         page: str,
         fitted: Callable[[], Fitted],
         validation: Work[Validation] | None = None,
+        awaited: Callable[[], object] | None = None,
     ) -> None:
         self._tab, self._page, self._fitted, self._validation = tab, page, fitted, validation
         self.view = Work(tab, f"{page} view", "Drawing", self._asked, self._content)
-        tab.show(f"{page}_tiles", when_ready(self._tiles), page)
-        tab.show(f"{page}_content", when_ready(self.view), page)
-        tab.show(f"{page}_downloads", when_ready(self._downloads), page)
+        show_result(tab, page, self._tiles, self.view, self._files, awaited)
 
     def _asked(self) -> tuple[Fitted, str, str, Validation | None]:
-        fitted, view = self._fitted(), self._tab[f"{self._page}_view"] or _VIEWS[0]
+        fitted, view = self._fitted(), self._tab[f"{self._page}_view"] or VIEWS[0]
         depth = self._tab[f"{self._page}_depth"]
         held_out = self._validation.if_ready() if self._validation and view == "Scores" else None
         return fitted, view, _FIRST_DEPTH if depth is None else depth, held_out
@@ -101,8 +87,7 @@ class TreeResult:
             )
             return tags.pre(text, class_="scroll outline", tabindex=0)
         if view == "Rules":
-            rules = views.rules_table(model).sort_values("Rows", ascending=False, kind="stable")
-            return widgets.frame_table(rules.assign(Class=rules.Class.map(shown)), "rules")
+            return _rules(model)
         if view == "Importance":
             return _importances(model)
         return (
@@ -121,7 +106,7 @@ class TreeResult:
                 percent(training.accuracy) if training else "–",
                 f"optimistic: its own {counted(tree.count[0], 'row')}",
             ),
-            self._validation and self._validation_tile(fitted, self._validation),
+            self._validation_tile(fitted, self._validation) if self._validation else None,
             class_="tiles",
         )
 
@@ -135,9 +120,9 @@ class TreeResult:
             title, percent(found.scores.accuracy), f"held out, in {fitted.recipe.folds} folds"
         )
 
-    def _downloads(self) -> Tag:
+    def _files(self) -> Files:
         model = self._fitted().model
-        files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
+        return {
             "Model": (MODEL_FILE, partial(model_json, model)),
             "Rules": ("rules.csv", lambda: csv_text(views.rules_table(model))),
             "SVG": ("tree.svg", partial(widgets.drawn, partial(views.tree_picture, model, "svg"))),
@@ -145,33 +130,35 @@ class TreeResult:
             "MATLAB function": ("predict_tree.m", partial(views.matlab_function, model)),
             "R function": ("predict_tree.R", partial(views.r_function, model)),
         }
-        buttons = (self._tab.download(label, *file) for label, file in files.items())
-        return tags.div(tags.span("Download"), *buttons, class_="downloads")
+
+
+def _rules(model: Model) -> TagChild:
+    """The largest come first, and the columns that may be missing last, as they take much room."""
+    rules = views.rules_table(model)
+    top = rules.sort_values("Rows", ascending=False, kind="stable").head(widgets.MOST_ROWS)
+    top = top.assign(Class=top.Class.map(shown), **{"Or missing": top.pop("OrMissing")})
+    rows = (map(widgets.cell_text, row) for row in top.itertuples(index=False))
+    return TagList(widgets.table(top.columns, rows, "rules"), widgets.rest_note(len(rules)))
 
 
 def _importances(model: Model) -> TagChild:
-    rows = views.importance_table(model).head(_MOST_BARS).itertuples(index=False)
-    bars = (
-        [
-            tags.span(shown(name)),
-            tags.meter(value=share, aria_label=shown(name)),
-            tags.small(f"{percent(share)}, {counted(splits, 'split')}"),
-        ]
-        for name, share, splits in rows
+    top = views.importance_table(model).head(_MOST_BARS).itertuples(index=False)
+    rows = ((name, share, f"{percent(share)}, {counted(n, 'split')}") for name, share, n in top)
+    rest = len(model.columns) - _MOST_BARS
+    return TagList(
+        widgets.notes(["Each column's share of the impurity that the splits remove."]),
+        widgets.bars(rows, f"and {rest:,} more" * (rest > 0)),
     )
-    rest = f" These are the first {_MOST_BARS}." * (len(model.columns) > _MOST_BARS)
-    said = "Each column's share of the impurity that the splits remove." + rest
-    return TagList(widgets.notes([said]), tags.div(*bars, class_="bars"))
 
 
 def _scores(fitted: Fitted, held_out: Validation | None) -> TagChild:
-    found = {
-        "Cross-validated": held_out and held_out.scores,
-        "Cross-validated, per group": held_out and held_out.per_group,
-        "Training rows": fitted.training,
-    }
-    said = ["Training scores are optimistic, as the tree has seen those rows."]
+    found, said = {}, "Training scores are optimistic, as the tree has seen those rows."
     if held_out is not None:
-        said.insert(0, f"Held-out rows, in {held_out.folds.title()}.")
+        found = {
+            "Cross-validated": held_out.scores,
+            "Cross-validated, per group": held_out.per_group,
+        }
+        said = f"The held-out rows of {held_out.folds.title()}. {said}"
+    found["Training rows"] = fitted.training
     ready = {title: scores for title, scores in found.items() if scores is not None}
-    return TagList(widgets.notes([" ".join(said)]), score_view(ready))
+    return TagList(widgets.notes([said]), score_view(ready))

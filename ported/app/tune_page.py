@@ -12,13 +12,12 @@ from ported._base.text import counted
 from ported.app import widgets
 from ported.app.code_view import code_view
 from ported.app.data_page import DataPage
+from ported.app.results import Files, result_layout, show_result, state_of
 from ported.app.settings import Settings, typed_for
 from ported.app.settings_form import fold_fields, learners_that_ask, settings_form
-from ported.app.states import state_of, when_ready
 from ported.app.tab import Tab
-from ported.app.widgets import button, field, select, slot, tile
+from ported.app.widgets import button, field, select, tile
 from ported.app.work import Lacking, Work
-from ported.files.spreadsheet import csv_text
 from ported.learning.grid import expand
 from ported.model.model import Model
 from ported.workflow.recipes import Recipe
@@ -48,20 +47,7 @@ def layout() -> TagList:
             settings_form("Tune", learners_that_ask(False), folds, many=True),
             tags.div(button("Start the search", "search", class_="primary"), class_="start"),
         ),
-        tags.section(
-            slot("Tune_state", class_="state"),
-            tags.div(
-                slot("Tune_tiles"),
-                tags.div(
-                    widgets.switch("Tune_view", {name: name for name in _VIEWS}, "View"),
-                    slot("Tune_content"),
-                    class_="card",
-                ),
-                slot("Tune_downloads"),
-                class_="outcome",
-            ),
-            class_="result",
-        ),
+        result_layout("Tune", _VIEWS),
     )
 
 
@@ -78,14 +64,12 @@ class TunePage:
         self._started: reactive.Value[Recipe | None] = reactive.Value(None)
         self._order = reactive.Value(_Order())
         self._search = Work(tab, "search", "Searching", self._started, Recipe.tune)
+        self._count = Work(tab, "count", "Counting", self._settings.recipe, _setting_count)
         view = Work(tab, "search view", "Drawing", self._asked, lambda asked, _: _content(*asked))
         tab.on("search", self._start)
         tab.on("sort", lambda order: self._order.set(_Order(*order)))
         tab.on("use", self._take_to_fit)
-        tab.show("Tune_state", lambda: state_of(view), "Tune")
-        tab.show("Tune_tiles", when_ready(lambda: _tiles(self._found())), "Tune")
-        tab.show("Tune_content", when_ready(view), "Tune")
-        tab.show("Tune_downloads", when_ready(self._downloads), "Tune")
+        show_result(tab, "Tune", lambda: _tiles(self._found()), view, self._files)
         self._settings.mark_errors_of(self._found)
 
     def model(self) -> Model:
@@ -100,9 +84,8 @@ class TunePage:
     def _found(self) -> Tuning:
         if (recipe := self._settings.recipe()) == self._started():
             return self._search()
-        count = len(expand(recipe.learner, recipe.settings(), recipe.grid).points)
         title = "Ready to search" if self._started() is None else "The settings have changed"
-        plan = f"{counted(count, 'setting')} will be tried in {recipe.folds} folds."
+        plan = f"{counted(self._count(), 'setting')} will be tried in {recipe.folds} folds."
         raise Lacking(title, plan, action=("Start the search", "search"))
 
     def _asked(self) -> tuple[Any, ...]:
@@ -117,19 +100,17 @@ class TunePage:
             self._tab.fill("Fit_settings", typed, send=True)
             self._tab.tell("open", page="Fit")
 
-    def _downloads(self) -> Tag:
-        found, download = self._found(), self._tab.download
+    def _files(self) -> Files:
+        found = self._found()
+        return {
+            "Best model": (MODEL_FILE, partial(model_json, found.best_model)),
+            "Averages": ("averages.csv", found.csv),
+            "Each fold": ("folds.csv", partial(found.csv, by_fold=True)),
+        }
 
-        def written(table: pd.DataFrame) -> str:
-            return csv_text(table.fillna(dict.fromkeys(found.parameters, "None")))
 
-        return tags.div(
-            tags.span("Download"),
-            download("Best model", MODEL_FILE, partial(model_json, found.best_model)),
-            download("Averages", "averages.csv", partial(written, found.ranking)),
-            download("Each fold", "folds.csv", partial(written, found.details)),
-            class_="downloads",
-        )
+def _setting_count(recipe: Recipe, _: object) -> int:
+    return len(expand(recipe.learner, recipe.settings(), recipe.grid).points)
 
 
 def _tiles(found: Tuning) -> TagChild:

@@ -12,7 +12,7 @@ import pandas as pd
 from htmltools import Tag, TagChild, TagList, tags
 from shiny import ui
 
-from ported._base.text import clipped, label_text, printable
+from ported._base.text import clipped, label_text, printable, shown
 from ported.app.guard import MOST_UPLOAD_BYTES, UPLOAD_LIMIT
 
 MOST_ROWS = 200
@@ -94,8 +94,9 @@ def upload(name: str, label: str, help: str) -> Tag:
     chooser = tags.input(
         id=name, type="file", class_="shiny-input-file", data_most=MOST_UPLOAD_BYTES
     )
+    limit = f"Up to {UPLOAD_LIMIT}.".replace(" ", "\N{NO-BREAK SPACE}")
     return tags.div(
-        tags.label(chooser, tags.strong(label), tags.small(f"{help} Up to {UPLOAD_LIMIT}.")),
+        tags.label(chooser, tags.strong(label), tags.small(f"{help} {limit}")),
         tags.div(
             tags.div(class_="progress-bar"),
             id=f"{name}_progress",
@@ -117,7 +118,9 @@ def notes(texts: Iterable[str]) -> TagList:
 def sentence(said: object) -> str:
     """Reword the library's message, which may name an option that here is a field."""
     text = re.sub(r"give --target\b.*", "choose the target, the column of classes", str(said))
-    text = re.sub(r"\s\(--outer\)", "", text).replace("--cv ", "folds: ")
+    text = (
+        re.sub(r"\s\(--outer\)", "", text).replace("--cv ", "folds: ").replace("; give --cost", "")
+    )
     text = printable(" ".join(text.replace("needs --features", "is left out").splitlines()))
     first = text.partition(" ")[0]
     is_word = first in ("cannot", "the", "a", "no", "this", "choose", "column", "row", "unknown")
@@ -133,10 +136,10 @@ def cell_text(value: Any, digits: int | None = 4) -> str:
     return printable(clipped(label_text(value).removesuffix(" 00:00:00"), 2000))
 
 
-def table(headings: Iterable[TagChild], rows: Iterable[Iterable[TagChild]], kind: str = "") -> Tag:
+def table(headings: Iterable[Any], rows: Iterable[Iterable[Any]], kind: str = "") -> Tag:
     """Return a table that scrolls. A cell that is a `th` or a `td` already is kept."""
 
-    def row(cells: Iterable[TagChild], make: Callable[..., Tag]) -> Tag:
+    def row(cells: Iterable[Any], make: Callable[..., Tag]) -> Tag:
         is_cell = ("th", "td").__contains__
         return tags.tr(*(c if is_cell(getattr(c, "name", "")) else make(c) for c in cells))
 
@@ -145,16 +148,18 @@ def table(headings: Iterable[TagChild], rows: Iterable[Iterable[TagChild]], kind
     return tags.div(whole, class_="scroll", tabindex=0)
 
 
-def frame_table(frame: pd.DataFrame, kind: str = "") -> TagList:
-    """Return the first rows of a data frame."""
-    rows = frame.head(MOST_ROWS).itertuples(index=False)
-    shown = table(map(cell_text, frame.columns), (map(cell_text, row) for row in rows), kind)
-    return TagList(shown, rest_note(len(frame)))
-
-
 def rest_note(count: int) -> TagChild:
     said = f"The first {MOST_ROWS} of {count:,} rows are shown. The download has them all."
     return notes([said] * (count > MOST_ROWS))
+
+
+def bars(rows: Iterable[tuple[Any, float, str]], note: str = "") -> Tag:
+    """Return a bar for each name, share and remark."""
+    cells = (
+        [tags.span(shown(name)), tags.meter(value=share, aria_label=shown(name)), tags.small(said)]
+        for name, share, said in rows
+    )
+    return tags.div(*cells, tags.small(note) if note else None, class_="bars")
 
 
 def tile(label: str, value: TagChild, detail: TagChild = None) -> Tag:
@@ -174,7 +179,7 @@ def picture(draw: Callable[[], bytes], description: str) -> Tag:
 
 
 def zoomable(image: Tag, *controls: TagChild) -> Tag:
-    steps = {"out": ("−", "Zoom out"), "in": ("+", "Zoom in"), "fit": ("Fit", "Show it whole")}
+    steps = {"out": ("−", "Zoom out"), "in": ("+", "Zoom in"), "fit": ("Whole", "Show it whole")}
     buttons = (
         tags.button(sign, type="button", data_zoom=step, aria_label=name, title=name)
         for step, (sign, name) in steps.items()

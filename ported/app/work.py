@@ -117,7 +117,7 @@ class _Run:
         self._watcher = asyncio.create_task(self._watch(tab, name), context=Context())
 
     def _work(self, compute: Callable[..., Any]) -> None:
-        outcome: Any
+        settle: Callable[[Any], None]
         try:
             settle, outcome = self.future.set_result, compute(self.request, self._report)
         except InputError as error:

@@ -9,6 +9,7 @@ from ported._base.errors import InputError
 from ported._base.parameters import parameter_value
 from ported._base.shells import SHELLS
 from ported.learning.learner import DEFAULT_LEARNER
+from ported.workflow.applying import Applied
 from ported.workflow.recipes import NamedFile, Recipe
 
 MODEL_FILE = "model.json"
@@ -36,10 +37,14 @@ def training_code(recipe: Recipe) -> Code:
     return Code([_training_command(recipe)], "\n".join(_training_python(recipe)))
 
 
-def prediction_code(model: NamedFile, data: NamedFile, is_scored: bool) -> Code:
-    """Return what classifies a file's rows, and scores them if `is_scored`."""
-    tree = ":".join([_path(model), *model.options.values()])
-    words = [tree, _path(data), *_options(data.options)]
+def prediction_code(model: NamedFile, applied: Applied) -> Code:
+    """Return what classifies a file's rows with a saved model, and scores them if it did."""
+    data = applied.file
+    words = [
+        ":".join([_path(model), *model.options.values()]),
+        _path(data),
+        *_options(data.options),
+    ]
     commands = [["ported", "predict", *words, "--output", PREDICTIONS_FILE]]
     python = [
         "from ported import workflow",
@@ -48,9 +53,10 @@ def prediction_code(model: NamedFile, data: NamedFile, is_scored: bool) -> Code:
         _call("table = workflow.read_for", repr(data.name), "model", **data.options),
         "predictions, remarks = workflow.predict_table(model, table)",
     ]
-    if is_scored:
-        commands.append(["ported", "score", *words])
-        python += ["scores, remarks = workflow.score_table(model, table)", "print(scores)"]
+    if applied.scores is not None:
+        commands.append(["ported", "score", *words, *_options({"target": applied.target})])
+        python.append(f"scores, remarks = workflow.score_table(model, table, {applied.target!r})")
+        python.append("print(scores)")
     return Code(commands, "\n".join(python))
 
 
