@@ -13,7 +13,7 @@ from ported._base.text import label_text
 from ported.files.cells import QUOTED_NA, distinct_cells, labels, name_of, tidy, tidy_all
 from ported.files.options import Options
 from ported.model import text_values
-from ported.model.text_values import MISSING, AmbiguousDate, UnreadableCell, is_number, to_float
+from ported.model.text_values import FEW_LABELS, MISSING, AmbiguousDate, UnreadableCell, is_word
 
 
 @dataclass
@@ -26,6 +26,8 @@ class Typist:
     grouped: bool = False
     """Numbers may have thousands separators."""
     date_orders: dict[str, str] = field(default_factory=dict)
+    spellings: dict[str, dict[str, str]] = field(default_factory=dict)
+    """How a few values such as 10% or 2024Q1 were written, in case they are the classes."""
 
     def typed(self, name: str, column: pd.Series) -> Any:
         """Turn a column from `as_cells` into numbers, logical values, times or labels."""
@@ -68,6 +70,11 @@ class Typist:
             raise InputError(f"{place}: {error}; {_advice(error, bool(tested))}") from None
         if found and found.date_order:
             self.date_orders[name] = found.date_order
+        if found and len(texts) <= FEW_LABELS and any(map(is_word, texts)):
+            values = pd.Series(found.array)
+            if values.dtype.kind != "b":
+                firsts = values.drop_duplicates().dropna().items()
+                self.spellings[name] = {str(value): texts[codes[row]] for row, value in firsts}
         return found and found.array
 
     def tidied(self, cells: list[str]) -> list[str]:
@@ -100,9 +107,8 @@ class Typist:
 
 
 def _likeness(label: str) -> Any:
-    """What a label keeps when a spreadsheet saves it again."""
-    text = tidy(label)
-    return to_float(text) if len(text) < 16 and is_number(text) else text
+    """What a label keeps when it is saved again. An older model's levels may hold quotes."""
+    return text_values.meaning(tidy(label).strip("'"))
 
 
 def _advice(error: UnreadableCell, is_trained: bool) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from tzlocal import get_localzone_name
 
 from ported._base.errors import InputError
 from ported.files.r_objects import RValue
@@ -65,7 +66,7 @@ def column(value: RValue) -> Any:
     if "Date" in classes:
         return _times(values * _SECONDS_IN["days"], "datetime64")
     if "POSIXct" in classes:
-        zone = value.attribute("tzone", [""])[0] or "UTC"
+        zone = value.attribute("tzone", [""])[0] or get_localzone_name() or "UTC"
         return _times(values, "datetime64").tz_localize("UTC").tz_convert(zone)
     if "difftime" in classes or "ITime" in classes:
         return _times(values * _SECONDS_IN[value.attribute("units", ["secs"])[0]], "timedelta64")

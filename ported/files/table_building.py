@@ -85,6 +85,8 @@ def build_table(
         date_orders=typist.date_orders,
     )
     frame.attrs = {"guesses": guesses, "text_columns": texts, "reading": reading.to_json()}
+    if typist.spellings:
+        frame.attrs["spellings"] = typist.spellings
     return frame
 
 

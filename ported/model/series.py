@@ -86,12 +86,24 @@ def encode(values: pd.Series, column: Column) -> Array:
 
 
 def level_codes(labels: Sequence[Any] | pd.Index, levels: Sequence[Any]) -> Array:
-    """Return each label's place among the levels, or -1. The label 2 also finds the level "2"."""
+    """Return each label's place among the levels, or -1. The number 2 also finds "2" or "02"."""
     by_value = {level: code for code, level in enumerate(levels)}
     if None not in (found := list(map(by_value.get, labels))):
         return np.array(found, np.int64)
     by_text = {label_text(level): code for code, level in enumerate(levels)}
-    codes = (by_value.get(label, by_text.get(label_text(label), -1)) for label in labels)
+    by_meaning: dict[float | str, int] = {}
+    for text, code in by_text.items():
+        key = text_values.meaning(text)
+        by_meaning[key] = -1 if key in by_meaning else code
+
+    def place(label: Any) -> int:
+        if (text := label_text(label)) in by_text or isinstance(label, str):
+            return by_text.get(text, -1)
+        return by_meaning.get(text_values.meaning(text), -1)
+
+    codes = (
+        place(label) if code is None else code for label, code in zip(labels, found, strict=True)
+    )
     return np.fromiter(codes, np.int64, len(labels))
 
 

@@ -93,6 +93,13 @@ def to_float(text: str) -> float:
     return float(text.replace(",", "."))
 
 
+def meaning(text: str) -> float | str:
+    """What a label keeps when another program writes it: 1e+05 is 100000, and True is TRUE."""
+    if text in _LOGICAL:
+        return text.upper()
+    return to_float(text) if len(text) < 16 and is_number(text) else text
+
+
 def are_codes(texts: list[str]) -> bool:
     """Whether these are ids such as 007, which would lose digits as numbers."""
     return all(text.isdigit() or text in MISSING_NUMBER for text in texts) and any(

@@ -68,7 +68,9 @@ def _numbered_columns(width: int) -> tuple[Column, ...]:
 def prediction_matrix(estimator: Any, X: Any, model: Model) -> Any:
     """Return X as the model's tree reads it, after checking its columns against training."""
     X = _unwrapped(X)
-    frame = _frame_of(X, force=not all(column.is_number for column in model.columns))
+    # On a wide array, asking each column would take longer than the prediction.
+    is_plain = model.by_position and model.columns is _numbered_columns(len(model.columns))
+    frame = _frame_of(X, force=not (is_plain or all(each.is_number for each in model.columns)))
     values = _numbers(X) if frame is None else frame
     named = hasattr(X, "columns")
     if named or hasattr(estimator, "feature_names_in_") or values.shape[1] != len(model.columns):
@@ -85,6 +87,8 @@ def class_codes(y: Any, row_count: int) -> tuple[Array, Array]:
     """Return the sorted classes, and each row's index among them."""
     if y is None:
         raise InputError("a classifier requires y to be passed, but the target y is None")
+    if np.ma.is_masked(y):
+        raise InputError(f"y has a missing value (masked) in row {np.ma.getmaskarray(y).argmax()}")
     with refusing():
         labels = y if type(y) is np.ndarray and y.ndim == 1 else column_or_1d(y, warn=True)
         if len(labels) != row_count:

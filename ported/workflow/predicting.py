@@ -20,7 +20,7 @@ def predict_table(
             if len(unseen := values[np.isnan(encode(values, column)) & values.notna()]):
                 remarks.append(
                     f"Column {column.name!r} has labels unseen in training, such as "
-                    f"{unseen.iloc[0]!r}, in {len(unseen):,} of {size:,} rows; "
+                    f"{unseen.iloc[:1].tolist()[0]!r}, in {len(unseen):,} of {size:,} rows; "
                     "they count as missing"
                 )
     undecided = found.nodes[found.labels == NO_CLASS]

@@ -115,6 +115,9 @@ def assign_roles(
     free, guess = [name for name in table.columns if name not in taken], None
     if target is None:
         target, guess = _likely_target(table, free)
+    if spelt := table.attrs.get("spellings", {}).get(target):
+        written = table[target].map(lambda value: spelt.get(str(value), str(value)), "ignore")
+        table = table.assign(**{target: written})
     row_count, table = len(table), with_known_classes(table, target)
     classes, trusted = _classes(table[target]), frozenset(features + labels)
     left_out = dict.fromkeys(annotations, "it describes the rows")

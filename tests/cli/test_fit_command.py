@@ -209,3 +209,11 @@ def test_windows_leaves_options_unexpanded(capsys, monkeypatch):
     for target in ("iris.*", "split$temp"):
         monkeypatch.setattr("sys.argv", ["ported", "fit", "iris.csv", "--target", target])
         assert main() == 2 and repr(target) in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("classes", [("10%", "20%"), ("1:10", "1:20"), ("2024Q1", "2024Q2")])
+def test_classes_keep_their_spelling(cli, classes):
+    Path("doses.csv").write_text("x,y\n1,{0}\n2,{1}\n3,{1}\n".format(*classes))
+    assert cli("fit", "doses.csv", "--target", "y", "-o", "model.json")[0] == 0
+    assert cli("predict", "model.json", "doses.csv")[1].startswith(",".join(classes))
+    assert "Accuracy: 1.0" in cli("score", "model.json", "doses.csv")[1]

@@ -11,7 +11,7 @@ from scipy.io import savemat
 
 from ported import InputError, read_table
 from ported.files.new_data import read_for
-from ported.model.frames import training_matrix
+from ported.model.frames import encode, training_matrix
 
 
 def model_of(table, target, ignored=(), **members):
@@ -205,3 +205,13 @@ def test_a_point_that_could_mark_thousands_is_refused(file):
         read_table(file("a;y / 1.200;p / 950;q"))
     for text in ("a;y / 1.200;p / 950.000;q", "a;y / 1.234;p / 950;q", "a,y / 1.200,p / 950,q"):
         assert read_table(file(text))["a"][0] < 2
+
+
+def test_a_level_is_found_however_a_program_spells_it(file):
+    table = pd.DataFrame({"a": ["TRUE", "FALSE"], "b": ["1e+05", "2"], "c": ["'u'", "v'"]})
+    model = model_of(table.astype("category").assign(y="p"), "y")
+    assert cells(read_for(file("a,b,c / True,100000,'u' / false,2.0,'v'"), model)) == cells(table)
+    for column, given in zip(model.columns, ([True, False], [1e5, 2]), strict=False):
+        assert [column.levels[int(code)] for code in encode(pd.Series(given), column)] == list(
+            table[column.name]
+        )

@@ -208,3 +208,8 @@ def test_time_zones():
     for values in (noon, berlin.dt.tz_convert("Asia/Tokyo"), berlin.astype(str)):
         assert encode(values, zoned) == wall_clock - 3600
     assert encode(berlin, naive) == wall_clock
+
+
+def test_a_masked_class_is_refused():
+    with pytest.raises(InputError, match=r"missing value \(masked\) in row 1"):
+        TreeClassifier().fit([[1], [2], [3]], np.ma.masked_equal([0, 9, 1], 9))

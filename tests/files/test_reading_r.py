@@ -160,3 +160,9 @@ def test_every_packing_of_a_workspace_with_raw_bytes(tmp_path):
     for packed in (content, bz2.compress(content, 1), zstd.compress(content)):
         (tmp_path / "packed").write_bytes(packed)
         assert np.array_equal(read_table(tmp_path / "packed")["x"], [1.5, 2, 3, 11, 10, 4, 12, 13])
+
+
+def test_a_time_without_a_zone_is_local(saved_by_r, monkeypatch):
+    folder = saved_by_r("saveRDS(data.frame(seen = .POSIXct(0, '')), 'seen.rds')")
+    monkeypatch.setattr("ported.files.r_columns.get_localzone_name", lambda: "Asia/Tokyo")
+    assert str(read_table(folder / "seen.rds")["seen"][0]) == "1970-01-01 09:00:00+09:00"
