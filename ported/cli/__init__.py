@@ -4,15 +4,25 @@ import gc
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 import click
 
 from ported._base.errors import InputError
 
-_NAMES = "fit tune predict score show app aib verify compare record plugins"
-_COMMANDS = [name for name in _NAMES.split() if find_spec(f"ported.cli.{name}")]
+_COMMANDS = (
+    "fit",
+    "tune",
+    "predict",
+    "score",
+    "show",
+    "app",
+    "aib",
+    "verify",
+    "compare",
+    "record",
+    "plugins",
+)
 
 
 class _Commands(click.Group):

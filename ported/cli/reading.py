@@ -48,13 +48,6 @@ def read_data(path: str, variable: str | None, **given: Any) -> Any:
     return read_with(path, variable, Options(**given))
 
 
-def has_row_names(table: Any) -> bool:
-    """Tell whether a table's index does more than count its rows from 0."""
-    from ported.files import spreadsheet
-
-    return spreadsheet.has_row_names(table)
-
-
 def what_was_read(path: str, table: Any) -> str:
     """Say how large a table is, and what was guessed about its file."""
     size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
