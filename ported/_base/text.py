@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-
 _MOST_CHARACTERS = 120
 
 
 def label_text(label: Any) -> str:
     """Write a class or level: 2.0 as 2."""
-    return str(label).removesuffix(".0") if isinstance(label, float | np.floating) else str(label)
+    return str(label).removesuffix(".0") if hasattr(label, "is_integer") else str(label)
 
 
 def printable(text: str) -> str:
