@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from ported._base.checks import one_of
-from ported._base.errors import InputError
+from ported._base.errors import InputError, unknown_name
 from ported._base.progress import progress_bar
 from ported.cli.output import deliver, remark
 from ported.cli.reading import what_was_read
@@ -89,7 +88,9 @@ def command(
     )
     if as_csv and as_json:
         raise InputError("give --csv or --json, not both")
-    if against is not None and one_of(against, "--against", grid) and plot is None:
+    if against is not None and against not in grid:
+        raise unknown_name("--against", against, grid)
+    if against is not None and plot is None:
         raise InputError("--against is for --plot")
 
     from ported import workflow

@@ -21,7 +21,7 @@ from ported.imbtree.registered import LEARNER
 from ported.learning.training import Target, Training
 from ported.model import frames
 from ported.model.columns import Column
-from ported.model.costs import cost_matrix
+from ported.model.costs import cost_matrix, labelled_cost
 from ported.r.text import collation_key
 from ported.tree.sample import Sample
 
@@ -165,7 +165,7 @@ def r_rows(attributes: pd.DataFrame, target: pd.Series, weights: Any) -> Trainin
 
 def _factor_levels(labels: Sequence[Any], cost: Any) -> list[Any]:
     """Sort labels as R's `factor` does, with any class that the costs name and a fold lacks."""
-    if isinstance(cost, pd.DataFrame):
+    if (cost := labelled_cost(cost)) is not None:
         named = plain(cost.index)
         if (places := frames.level_codes(labels, named)).min() >= 0:
             labels = [*labels, *(each for j, each in enumerate(named) if j not in places)]
@@ -208,7 +208,7 @@ def _checked_weights(given: Any, row_count: int, cost: Any) -> Array:
 
 
 def _checked_cost(given: Any, classes: Sequence[Any]) -> Array:
-    if not isinstance(given, pd.DataFrame):
+    if (given := labelled_cost(given)) is None:
         raise InputError("cost must be a DataFrame labelled by class on both axes")
     cost = cost_matrix(given, classes)  # cost-order
     if given.shape != cost.shape:

@@ -135,7 +135,11 @@ class _Fold:
         if tree._may_get_places:
             search = _recoded(search, self._y, self._classes)
         # As if one model tested every column, so that the rows are read once for all trees.
-        reader: Any = SimpleNamespace(columns=columns, tested_columns=lambda: range(len(columns)))
+        reader: Any = SimpleNamespace(
+            columns=columns,
+            by_position=self._rows.by_position,
+            tested_columns=lambda: range(len(columns)),
+        )
         matrices = [
             prediction_matrix(tree, part.X if head is None else head.transform(part.X), reader)
             for part in self._parts.values()

@@ -168,6 +168,13 @@ def test_costs_without_labels_follow_the_sorted_classes():
     assert scores.cost == (scores.confusion * costs(y).loc[list("cab"), list("cab")]).sum(axis=None)
 
 
+def test_imbtree_takes_costs_as_a_dict_of_dicts():
+    data, _, y = roles(5)
+    given = costs(y), costs(y).to_dict("index")
+    frame, nested = (workflow.fit(data, "ImbTreeEntropy", {"cost": each}) for each in given)
+    assert np.array_equal(frame.probabilities, nested.probabilities)
+
+
 def test_cross_valid_gives_each_training_row_its_weight():
     X, y = random_table(6)
     table, weights = X.assign(y=pd.Categorical(y)), np.where(y == "a", 9.0, 1.0)
