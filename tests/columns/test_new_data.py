@@ -215,3 +215,31 @@ def test_a_level_is_found_however_a_program_spells_it(file):
         assert [column.levels[int(code)] for code in encode(pd.Series(given), column)] == list(
             table[column.name]
         )
+
+
+DAYS = pd.DataFrame({"day": pd.to_datetime(["2024-01-31", "2024-02-01"]), "y": ["p", "q"]})
+TEXT_DAYS = DAYS.assign(day=["31/01/2024", "01/02/2024"])
+
+
+def test_dates_are_the_same_from_a_sheet_and_as_a_typed_files_text(tmp_path):
+    DAYS.to_excel(tmp_path / "days.xlsx", index=False)
+    TEXT_DAYS.to_stata(tmp_path / "days.dta", write_index=False)
+    for name in ("days.xlsx", "days.dta"):
+        assert cells(read_table(tmp_path / name)) == cells(DAYS)
+
+
+def test_dates_that_were_trained_as_labels_are_found(tmp_path):
+    model = model_of(DAYS.astype(str).astype("category"), "y")
+    DAYS.to_excel(tmp_path / "days.xlsx", index=False)
+    assert cells(read_for(tmp_path / "days.xlsx", model))["day"] == ["2024-01-31", "2024-02-01"]
+    assert encode(DAYS["day"], model.columns[0]).tolist() == [0, 1]
+
+
+def test_dates_may_come_as_categories_or_be_all_missing():
+    (column,) = model_of(DAYS, "y").columns
+    assert encode(TEXT_DAYS["day"].astype("category"), column).tolist() == [19753, 19754]
+    assert np.isnan(encode(pd.Series([np.nan]), column)).all()
+
+
+def test_a_column_that_is_not_tested_may_have_stray_words(new):
+    assert new("a,b,y / 1,1,p", "a,b / 1,1.5 / 2,2.5 / 3,oops", ignored=["b"])["a"] == [1, 2, 3]

@@ -257,3 +257,9 @@ print(pandas.options.future.infer_string)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["[]", "False"]
+
+
+def test_a_timetables_times_are_a_column(tmp_path):
+    table = PLANTS[["height"]].set_axis(pd.date_range("2024-01-31", periods=6, name="Time"))
+    pytest.importorskip("matio").save_to_mat(tmp_path / "data.mat", {"T": table}, version="v7")
+    assert read_table(tmp_path / "data.mat")["Time"].tolist() == table.index.tolist()

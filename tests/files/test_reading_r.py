@@ -166,3 +166,17 @@ def test_a_time_without_a_zone_is_local(saved_by_r, monkeypatch):
     folder = saved_by_r("saveRDS(data.frame(seen = .POSIXct(0, '')), 'seen.rds')")
     monkeypatch.setattr("ported.files.r_columns.get_localzone_name", lambda: "Asia/Tokyo")
     assert str(read_table(folder / "seen.rds")["seen"][0]) == "1970-01-01 09:00:00+09:00"
+
+
+def test_sparse_matrices_and_64_bit_integers(saved_by_r):
+    folder = saved_by_r("""
+        slots <- list(i = c(1L, 0L), p = c(0L, 1L, 1L, 2L), Dim = 2:3, x = c(5, 7))
+        setClass("dgCMatrix", lapply(slots, class))
+        saveRDS(do.call(new, c("dgCMatrix", slots)), "sparse.rds")
+        bits <- writeBin(c(3L, 0L, 0L, NA), raw(), endian = "little")
+        d <- data.frame(n = readBin(bits, "double", 2, endian = "little"))
+        class(d$n) <- "integer64"
+        saveRDS(d, "long.rds")
+    """)
+    assert read_table(folder / "sparse.rds").to_numpy().tolist() == [[0, 0, 7], [5, 0, 0]]
+    assert cells(read_table(folder / "long.rds")["n"]) == [3, None]
