@@ -3,15 +3,15 @@
 from htmltools import Tag, TagChild, TagList, tags
 
 from ported._base.errors import InputError
-from ported._base.shells import SHELLS
+from ported._base.shells import OWN_SHELL, SHELLS
 from ported.app.widgets import fold, message, notes
 from ported.workflow.reproducing import Code
 
 
 def code_view(code: Code, advice: str = "Run either in the folder that has the data.") -> TagChild:
     shells = (
-        fold(shell, _script(code, shell), data_shell=shell, open=not place)
-        for place, shell in enumerate(SHELLS)
+        fold(shell, _script(code, shell), data_shell=shell, open=shell == OWN_SHELL)
+        for shell in SHELLS
     )
     return TagList(
         notes([advice]),

@@ -1,5 +1,6 @@
 """The Data page: one table for all pages, how it is read, and its columns' roles."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from ported._base.errors import InputError
 from ported._base.text import clipped, counted, percent, shown
 from ported.app import widgets
 from ported.app.file_field import ChosenFile, file_field
-from ported.app.results import state_of
+from ported.app.results import state_of, when_ready
 from ported.app.tab import Tab
 from ported.app.widgets import button, field, select, slot
-from ported.app.work import Busy, Lacking, NoResult, Work
+from ported.app.work import Cancelled, Lacking, Work
 from ported.workflow.recipes import ROLES, Data, NamedFile, column_kind, with_role
 from ported.workflow.roles import unlabelled_remarks
 
@@ -46,7 +47,11 @@ def layout() -> TagList:
             tags.h2("Or an example"),
             *examples,
         ),
-        tags.section(slot("data_summary"), slot("data_preview"), class_="result"),
+        tags.section(
+            slot("data_work", class_="state"),
+            tags.div(slot("data_summary"), slot("data_preview"), class_="outcome"),
+            class_="result",
+        ),
     )
 
 
@@ -86,15 +91,16 @@ class DataPage:
         tab.on("columns", self._start.set)
         tab.show("data_name", lambda: shown(read.file.name) if (read := self._read()) else None)
         tab.show("data_state", self._reading_state, "Data")
-        tab.show("data_summary", self._summary, "Data")
-        tab.show("data_preview", self._preview, "Data")
+        tab.show("data_work", lambda: state_of(self._data_if_valid), "Data")
+        tab.show("data_summary", when_ready(self._summary), "Data")
+        tab.show("data_preview", when_ready(self._preview), "Data")
 
     def data(self) -> Data:
         """Return the data for another page, or raise why there are none."""
         try:
             return self._data()
         except InputError as error:
-            raise Lacking("The columns need attention", widgets.sentence(error), "Data") from None
+            raise Lacking("The data need attention", widgets.sentence(error), "Data") from None
 
     def picker(
         self, role: str, label: str, help: str | None = None, page: str = "Data"
@@ -122,9 +128,7 @@ class DataPage:
     def _table(self) -> _Read:
         try:
             return self._reading()
-        except Busy:
-            raise
-        except (NoResult, InputError):
+        except (Cancelled, InputError):
             if (read := self._read()) is None:
                 raise
             return read
@@ -168,10 +172,17 @@ class DataPage:
                 chosen.setdefault(declared, "ignore")
         self._chosen.set(chosen)
 
+    def _data_if_valid(self) -> Data | None:
+        """The table is shown even if its roles are wrong, but not while they are being found."""
+        with suppress(InputError, Lacking, Cancelled):
+            return self._data()
+        return None
+
     def _reading_state(self) -> TagChild:
-        if self._asked() is None or (state := state_of(self._reading)) is None:
+        state = None if self._asked() is None else state_of(self._reading)
+        if state is None or state.has_class("working"):
             return None
-        if (read := self._read()) is None or state.has_class("working"):
+        if (read := self._read()) is None:
             return state
         kept = widgets.notes([f"{read.file.name} is still in use, as it was read before."])
         return TagList(state, kept, button("Go back to that", "keep"))
@@ -179,7 +190,7 @@ class DataPage:
     def _summary(self) -> TagChild:
         if (read := self._read()) is None:
             return _welcome()
-        table, data = read.table, self._data.if_ready()
+        table, data = read.table, self._data_if_valid()
         size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
         is_example = Path(read.file.path).parent == Path(__file__).parent
         saving = Path(read.file.path).read_bytes
@@ -199,7 +210,7 @@ class DataPage:
                 tags.div(
                     self.picker("target", "Target", _why_target(data)),
                     widgets.notes(unlabelled_remarks(data.roles.unlabelled if data else 0)),
-                    state_of(self._data) if self._reading.if_ready() else None,
+                    state_of(self._data),
                 ),
                 _balance(data.roles.target) if data else None,
                 class_="card target",
@@ -210,7 +221,7 @@ class DataPage:
         if (read := self._read()) is None:
             return None
         self._asked()  # A kind that was refused goes back to what it was.
-        data, width = self._data.if_ready(), read.table.shape[1]
+        data, width = self._data_if_valid(), read.table.shape[1]
         roles = self._chosen() if data is None else data.role_by_column()
         start = min(self._start(), width - 1) // _COLUMNS_AT_ONCE * _COLUMNS_AT_ONCE
         places = range(start, min(start + _COLUMNS_AT_ONCE, width))

@@ -75,7 +75,7 @@ class PredictPage:
         tab.show("model_state", lambda: _file_note(self._saved(), self._loaded), "Predict")
         tab.show("new_state", lambda: _file_note(self._new(), self._applied_to_new), "Predict")
         tab.show("true_classes", when_ready(lambda: _target_field(self._applied())), "Predict")
-        show_result(tab, "Predict", lambda: _tiles(self._applied()), view, self._files)
+        show_result(tab, "Predict", self._tiles, view, self._files)
 
     def _choice(self, name: str) -> str:
         if (typed := self._tab[f"{name}_choice"]) is None:
@@ -120,6 +120,9 @@ class PredictPage:
         if place and (applied := self._applied.if_ready()):
             self._target.set((applied.file, applied.table.columns[int(place)]))
 
+    def _tiles(self) -> TagChild:
+        return _tiles(self._applied(), self._choice("rows") == "Data" and not self._saved_in_use())
+
     def _files(self) -> Files:
         applied = self._applied()
         is_named = has_row_names(applied.table)
@@ -151,11 +154,14 @@ def _target_field(applied: Applied) -> TagChild:
     return field("True classes", control, "The column to score against.")
 
 
-def _tiles(applied: Applied) -> TagChild:
+def _tiles(applied: Applied, is_training: bool) -> TagChild:
     counts, size = applied.predictions.iloc[:, -1].value_counts(), len(applied.table)
     accuracy = "–", "not scored"
     if applied.scores is not None:
-        accuracy = percent(applied.scores.accuracy), f"against {shown(applied.target)}"
+        basis = (
+            "optimistic: the training rows" if is_training else f"against {shown(applied.target)}"
+        )
+        accuracy = percent(applied.scores.accuracy), basis
     return TagList(
         tags.div(
             tile("Rows", f"{size:,}", shown(applied.file.name)),

@@ -122,9 +122,9 @@ def sentence(said: object) -> str:
         re.sub(r"\s\(--outer\)", "", text).replace("--cv ", "folds: ").replace("; give --cost", "")
     )
     text = printable(" ".join(text.replace("needs --features", "is left out").splitlines()))
-    first = text.partition(" ")[0]
-    is_word = first in ("cannot", "the", "a", "no", "this", "choose", "column", "row", "unknown")
-    return text[0].upper() + text[1:] if is_word else text
+    # Other first words may be names, whose case matters.
+    is_prose = re.match(r"(an?|cannot|choose|column|give|no|row|the|there|this|unknown) ", text)
+    return text[0].upper() + text[1:] if is_prose else text
 
 
 def cell_text(value: Any, digits: int | None = 4) -> str:

@@ -10,7 +10,7 @@ from base64 import b64decode
 from contextlib import contextmanager
 from pathlib import Path
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 300_000  # The first fit may have to compile.
 OFFLINE = [
     "--disable-gpu",
     "--disable-quic",

@@ -129,7 +129,7 @@ def test_reading_options_and_the_target_can_be_corrected(user, cli):
     user.set("role-0", "left out")
     assert "Choose the target" in user.text(".target")
     user.open("Fit")
-    assert "The columns need attention" in user.text()
+    assert "The data need attention" in user.text()
     user.click("Go to Data")
     user.set("Data-target", "kind")
     user.open("Fit")
@@ -207,7 +207,7 @@ def test_questions_are_answered_undone_and_finished(user, cli):
     user.open("Predict")
     user.set("model", "The tree on Interactive")
     user.set("rows", "The table on Data")
-    assert "against Species" in user.text(".tiles")
+    assert "optimistic: the training rows" in user.text(".tiles")
 
 
 def test_an_installed_learner_fits_tunes_and_predicts(user, cli, iris):
