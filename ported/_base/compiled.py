@@ -94,9 +94,9 @@ def _prefetch(typing: Any, array: Any, place: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
         data, number = context.make_array(array)(context, builder, given[0]).data, IntType(32)
-        kind = FunctionType(VoidType(), [data.type, number, number, number])
-        fetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        item = builder.gep(data, [given[1]])
+        item = builder.bitcast(builder.gep(data, [given[1]]), IntType(8).as_pointer())
+        kind = FunctionType(VoidType(), [item.type, number, number, number])
+        fetch = builder.module.declare_intrinsic("llvm.prefetch.p0i8", fnty=kind)
         builder.call(fetch, [item, number(0), number(3), number(1)])  # To read and keep, as data.
 
     return void(array, int64), generate

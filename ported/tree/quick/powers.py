@@ -8,7 +8,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.compiled import likely, method, subroutine
 from ported.criteria.forms import PowerForm
-from ported.tree.quick.sides import Sides, Terms, farthest_from_even, least_product
+from ported.tree.quick.sides import Sides, Terms
 
 
 class PowerSums(NamedTuple):
@@ -16,6 +16,11 @@ class PowerSums(NamedTuple):
     right: float
     redo_below: float
     """A sum that falls keeps its absolute error, so it is added afresh once it is small."""
+
+
+@subroutine
+def fresh_sums(left: float, right: float) -> PowerSums:
+    return PowerSums(left, right, right / 16)
 
 
 class Power(NamedTuple):
@@ -29,11 +34,9 @@ class Power(NamedTuple):
 
     @method
     def term(self, terms: Terms, mass: int) -> float:
-        if self.exponent == 2:
-            return float(mass) * mass
         if likely(mass < terms.length):
             return terms.table[(self.part + 1) * terms.length + mass]
-        return float(mass) ** self.exponent
+        return float(mass) * mass if self.exponent == 2 else float(mass) ** self.exponent
 
     @method
     def renew(self, sides: Sides, j: int) -> tuple[float, float]:
@@ -49,7 +52,7 @@ class Power(NamedTuple):
         left = right = 0.0
         for place in range(self.part * sides.present, (self.part + 1) * sides.present):
             left, right = left + sides.on_left[place], right + sides.on_right[place]
-        return PowerSums(left, right, right / 16)
+        return fresh_sums(left, right)
 
     @method
     def moved(self, sums: PowerSums, sides: Sides, j: int) -> PowerSums:
@@ -67,12 +70,7 @@ class Powers(NamedTuple):
     is_double: bool
     lines: Array
     """By cell: the intercept and the slope."""
-    gini_scale: float
-    """0, unless the impurity is this times Gini's."""
-
-    @property
-    def has_bound(self) -> bool:
-        return self.gini_scale > 0
+    has_bound: bool = False
 
     @method
     def restart(self, sides: Sides) -> tuple[PowerSums, PowerSums]:
@@ -93,10 +91,6 @@ class Powers(NamedTuple):
     @method
     def rate(self, sums: Any, sides: Sides, left_mass: int) -> float:
         (first, second), right_mass = sums, sides.mass - left_mass
-        if self.gini_scale:
-            return self.gini_scale * (
-                first.left / left_mass + first.right / right_mass - sides.mass
-            )
         impurity = _weighted_impurity(self.lines, self.first, sides.terms, first.left, left_mass)
         impurity += _weighted_impurity(self.lines, self.first, sides.terms, first.right, right_mass)
         if self.is_double:
@@ -110,14 +104,7 @@ class Powers(NamedTuple):
 
     @method
     def bound(self, sides: Sides, first: int, last: int, tilt: float) -> float:
-        """Gini's gain is the sum of the squared distances from even, times 1/M_left + 1/M_right."""
-        squares = own_squares = 0.0
-        for j in range(sides.present):
-            distance = farthest_from_even(sides, j, first, last)
-            squares += distance * distance
-            own_squares += float(sides.totals[j]) * sides.totals[j]
-        gain = squares * sides.mass / least_product(sides, first, last)
-        return self.gini_scale * (gain + own_squares / sides.mass - sides.mass)
+        return math.inf
 
 
 @subroutine
@@ -151,14 +138,5 @@ def interpolate(form: PowerForm, class_count: int) -> tuple[Powers, float, float
             sensitivity += (4 + 2 * exponent) * np.abs(slopes * middles).max()
         powers.append(Power(part, float(exponent), shift, (low >> shift) - len(lines)))
         lines = np.concatenate([lines, np.stack([intercepts, slopes], axis=1)])
-    quick = Powers(powers[0], powers[-1], len(powers) > 1, lines, _gini_scale(form))
+    quick = Powers(powers[0], powers[-1], len(powers) > 1, lines)
     return quick, sensitivity, error
-
-
-def _gini_scale(form: PowerForm) -> float:
-    """Return c if the impurity is c times Gini's, for a positive c, and otherwise 0."""
-    if form.exponents != (2,):
-        return 0.0
-    # A convex or concave function that meets its chord between the ends is that chord.
-    at_0, at_half, at_1 = form.curve(0, np.array([0, 0.5, 1])).tolist()
-    return float(at_0) if at_1 == 0 and 0 < at_0 == 2 * at_half < math.inf else 0.0

@@ -25,6 +25,7 @@ from ported.tree.frontier import Frontier
 from ported.tree.presort import past_missing
 from ported.tree.quick.admitting import NO_TRENDS, Trends
 from ported.tree.quick.distances import Hellinger, Twoing
+from ported.tree.quick.gini import Gini
 from ported.tree.quick.powers import Powers, interpolate
 from ported.tree.quick.shannon import Shannon
 from ported.tree.quick.sides import QuickScore, Scratch, Table, grid_error, grid_for, tabulate
@@ -73,6 +74,8 @@ class Screen:
 
     form: QuickForm
     quick: QuickScore
+    gini: Gini | None
+    """Takes the place of `quick`, unless the score is a ratio."""
     scaled_weights: RowWeights | None
     table: Table
     rounding: float
@@ -101,9 +104,10 @@ class Screen:
             quick, sensitivity, error = interpolate(form, sample.class_count)
             if not math.isfinite(sensitivity + error):
                 return None
+        gini = Gini.of(form) if isinstance(form, PowerForm) else None
         is_small = weights.total <= max(row_count, min(32 * row_count, _LARGEST_TABLE))
         table = tabulate(int(weights.total) + 1 if weights.is_whole and is_small else 0, exponents)
-        return Screen(form, quick, scaled, table, rounding, error + rounding * sensitivity)
+        return Screen(form, quick, gini, scaled, table, rounding, error + rounding * sensitivity)
 
     def can_bound(self, objective: Objective) -> bool:
         """Tell whether the margins hold, so that exact scoring may skip what is screened out."""
@@ -131,11 +135,11 @@ class Screen:
         windows = objective.windows(nodes, stretches)
         if self.scaled_weights is not None:
             stretches = stretches._replace(**self.scaled_weights.weigh(nodes)._asdict())
-        parents, quick = self._parents(stretches.totals, objective), self.quick
-        has_bound = quick.has_bound and (not len(parents) or isinstance(quick, Shannon))
+        parents = self._parents(stretches.totals, objective)
+        quick = self.quick if self.gini is None or len(parents) else self.gini
         label_scale = _NONE if objective.label_scale is None else objective.label_scale
         margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
-        may_leap = has_bound and not stretches.is_tallied
+        may_leap = quick.has_bound and not stretches.is_tallied
         asked = (self.table, parents, label_scale, objective.trends, *margins, may_leap, per_column)
         effort = (1 if self.table.length else 4) * (4 if isinstance(quick, Powers) else 1)
         part_count = 1 if per_column else stretches.part_count(nodes, effort)

@@ -85,7 +85,7 @@ class QuickScore(Protocol):
 
     @property
     def has_bound(self) -> bool:
-        """Tell whether `bound` holds. Only Shannon's heeds the tilt."""
+        """Tell whether `bound` holds. Of the scores that can be ratios, only Shannon's has one."""
 
     def restart(self, sides: Sides) -> Any:
         """Return the sums for `sides.left`."""
@@ -128,7 +128,7 @@ def farthest_from_even(sides: Sides, j: int, first: int, last: int) -> float:
 
     It is most above if all that class's rows come first, and most below if they come last.
     """
-    share, own = sides.totals[j] / sides.mass, sides.ahead[j] - sides.left[j]
+    share, own = sides.totals[j] * (1 / sides.mass), sides.ahead[j] - sides.left[j]
     return max(sides.ahead[j] - share * (first + own), share * (last - own) - sides.left[j])
 
 
