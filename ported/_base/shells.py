@@ -29,11 +29,11 @@ def _for_powershell(word: str) -> str:
 
 
 def _for_command_prompt(word: str) -> str:
-    if not word.isprintable():
-        raise InputError(f"the Command Prompt cannot pass on {word!r:.60}")
+    if "%" in word or not word.isprintable():
+        raise InputError(f"the Command Prompt cannot pass on {word!r:.60}; use PowerShell")
     quoted = '"' + list2cmdline([" " + word])[2:]  # The space makes it quote any word.
-    # Quotes stop neither %NAME% nor a quote, so then every special letter gets a caret.
-    return re.sub(r'[\^"%!&|<>()]', r"^\g<0>", quoted) if re.search('["%!]', word) else quoted
+    # A quote within would end the quoting, so then every special letter gets a caret.
+    return re.sub(r'[\^"!&|<>()]', r"^\g<0>", quoted) if '"' in word else quoted
 
 
 SHELLS = {

@@ -17,7 +17,7 @@ from ported.app.guard import MOST_UPLOAD_BYTES, UPLOAD_LIMIT
 
 MOST_ROWS = 200
 
-_UNBOUND = {"data-shiny-no-bind-input": True}
+_UNBOUND: dict[str, Any] = {"data-shiny-no-bind-input": True}
 _DRAWING = threading.Lock()  # Matplotlib's settings and fonts are shared by all threads.
 
 

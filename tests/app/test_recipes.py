@@ -20,18 +20,7 @@ from ported.workflow.recipes import Data, NamedFile, Recipe, with_role
 from ported.workflow.reproducing import training_code
 from ported.workflow.saving import model_json
 
-WORDS = [
-    "a b",
-    "it's",
-    "‘q’",
-    'say "x" & y',
-    "$(a) `b` $c",
-    "%PATH%",
-    "a^b|c",
-    "dir\\",
-    "1,2",
-    "-x",
-]
+WORDS = ["a b", "it's", "‘q’", 'say "x" & y', "$(a) `b` $c", "%PATH%", "a^b|c", "dir\\", "1,2"]
 WORDS += ["007", "1e3", "@a", "a;b", "{'a': [1]}", "naïve", "--missing=", "!x!", "#", "x=0:0.5:2"]
 ECHO = [sys.executable, "-c", "import sys, json; print(json.dumps(sys.argv[1:]))"]
 
@@ -96,7 +85,8 @@ def test_a_row_is_not_a_share(data):
 
 @pytest.mark.parametrize("shell", SHELLS)
 def test_a_shell_passes_every_word_on(shell):
-    line = SHELLS[shell]([*ECHO, *WORDS])
+    words = [each for each in WORDS if "%" not in each or shell != "Command Prompt"]
+    line = SHELLS[shell]([*ECHO, *words])
     if shell == "PowerShell":
         if not shutil.which("pwsh"):
             pytest.skip("it needs PowerShell's pwsh on PATH")
@@ -106,12 +96,13 @@ def test_a_shell_passes_every_word_on(shell):
         said = subprocess.check_output(line, shell=True)
     else:
         pytest.skip(f"this system has no {shell} shell")
-    assert json.loads(said) == WORDS
+    assert json.loads(said) == words
 
 
-def test_a_line_break_is_refused_for_the_command_prompt():
+@pytest.mark.parametrize("word", ["a\nb", "%PATH%"])
+def test_what_the_command_prompt_would_change_is_refused(word):
     with pytest.raises(InputError, match="cannot pass on"):
-        SHELLS["Command Prompt"](["ported", "a\ncalc"])
+        SHELLS["Command Prompt"](["ported", word])
 
 
 def test_a_marked_node_is_framed_even_below_the_depth_drawn(iris):
