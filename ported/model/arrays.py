@@ -142,12 +142,6 @@ class Tree:
         onward = [2 * child + ~self.is_leaf[child] for child in (self.left, self.right)]
         return np.stack([*onward, 2 * np.arange(len(self)), self.rules.column], 1).astype(np.uint32)
 
-    def tiers(self) -> list[Array]:
-        """Return the inner nodes grouped by depth, the root's group first."""
-        inner = np.flatnonzero(~self.is_leaf)
-        inner = inner[np.argsort(self.depth[inner], kind="stable")]
-        return np.split(inner, np.flatnonzero(np.diff(self.depth[inner])) + 1)
-
     def survivors(self, collapse: Array) -> Array:
         """Return the nodes that remain when those marked in `collapse` become leaves."""
         return np.flatnonzero(self._ancestors_among(np.flatnonzero(collapse)) == 0)

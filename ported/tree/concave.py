@@ -37,6 +37,7 @@ class Concave:
         return self._impurity(np.eye(self._class_count))
 
     def promising(self, nodes: Frontier, stretches: Stretches, spans: Spans) -> Spans:
+        """Narrow the long spans to the runs of samples between which a cut could be best."""
         lengths = spans.high - spans.low
         is_long = lengths >= _SHORTEST_SAMPLED
         if lengths[is_long].sum() < _ENTRIES_WORTH_SAMPLING:
@@ -55,18 +56,19 @@ class Concave:
         is_kept = after | before | ~(left + right > limit)
         firsts, lasts = (is_kept & ~before).nonzero()[0], (is_kept & ~after).nonzero()[0]
         starts = stretches.start[cuts.stretch[firsts]]
-        kept = cuts.stretch[firsts], starts + cuts.size[firsts] - 1, starts + cuts.size[lasts] + 1
-        fields = np.hstack([kept, np.array([spans.stretch, spans.low, spans.high])[:, ~is_long]])
-        stretch, low, high = fields.take(fields[0].argsort(kind="stable"), axis=1)
-        return Spans(stretch, low, high, np.ones_like(low), self._skips_pure)
+        stretch = np.append(cuts.stretch[firsts], spans.stretch[~is_long])
+        low = np.append(starts + cuts.size[firsts] - 1, spans.low[~is_long])
+        high = np.append(starts + cuts.size[lasts] + 1, spans.high[~is_long])
+        order = stretch.argsort(kind="stable")
+        return Spans(stretch[order], low[order], high[order], np.ones_like(low), self._skips_pure)
 
     def _costs(self, cuts: Cuts, left: Array, right: Array) -> Scored:
         """Return F of each side, F of the left one's classes apart, and the impurity's size."""
-        lines = np.zeros((4, len(left)))
-        if len(left):
-            lines[2], lines[3] = left @ self._when_pure, np.abs(self._when_pure).max()
-            for line, side in zip(lines, (left, right), strict=False):
-                mass = side.sum(axis=1)
-                impurity = self._impurity(side / mass[:, None])
-                line[:], lines[3] = mass * impurity, np.maximum(lines[3], np.abs(impurity))
-        return Scored(cuts, lines)
+        if not len(left):
+            return Scored(cuts, np.empty((4, 0)))
+        left_mass, right_mass = left.sum(axis=1), right.sum(axis=1)
+        on_left = self._impurity(left / left_mass[:, None])
+        on_right = self._impurity(right / right_mass[:, None])
+        size = np.abs(on_left) + np.abs(on_right) + np.abs(self._when_pure).max()
+        costs = left_mass * on_left, right_mass * on_right, left @ self._when_pure
+        return Scored(cuts, np.array([*costs, size]))

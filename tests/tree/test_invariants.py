@@ -108,7 +108,7 @@ def test_an_unpruned_tree_separates_all_distinct_rows(table):
 
 
 @pytest.mark.parametrize("learner", ["TreeClassifier", "clssr_tree", "ImbTreeEntropy"])
-def test_a_chain_of_5000_levels(learner, tmp_path, capsys):
+def test_a_chain_5000_deep(learner, tmp_path, capsys):
     x, y = np.arange(5002.0), np.arange(5002) % 2
     data = pd.DataFrame({"x": x, "y": pd.Categorical(y)})
     if learner == "TreeClassifier":

@@ -158,3 +158,14 @@ def test_the_estimator_never_makes_sparse_input_dense():
     assert TreeClassifier().fit(X, y).predict(X).nonzero()[0].tolist() == [77]
     with pytest.raises(InputError, match="sparse X is made dense"):
         TreeClassifier("fsgt_fisher").fit(X, y)
+
+
+@pytest.mark.parametrize("score", ["Shannon", gini, SCORES[-1]])
+@pytest.mark.parametrize("wanted", [None, 1])
+@pytest.mark.parametrize("kind", [np.array, sparse.csr_array])
+def test_a_table_in_which_nothing_varies_is_one_leaf(score, wanted, kind):
+    X, y = np.zeros((2000, 40)), np.arange(2000) % 2
+    X[:, 0] = 5
+    for weights in (None, np.full(len(y), 0.3)):
+        fitted = TreeClassifier(score, max_features=wanted).fit(kind(X), y, weights)
+        assert len(fitted.model_.tree) == 1

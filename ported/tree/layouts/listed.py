@@ -63,6 +63,8 @@ class Family(NamedTuple):
 
 
 class Listed(Layout):
+    """Each set of children gets a copy with new lists, which holds only the columns that vary."""
+
     _is_tallied: bool
     _lists: Lists
     _ids = np.zeros(1, np.int64)
@@ -88,9 +90,8 @@ class Listed(Layout):
         cells = np.empty(2 * old.stop[-1] + 2, np.int64)
         masses = np.empty_like(cells) if len(old.masses) else NO_WEIGHTS
         count = self._divide(family, sides, Lists(node, column, start, stop, cells, masses))
-        layout._lists = Lists(
-            node[:count], column[:count], start[:count], stop[:count], cells, masses
-        )
+        places = node[:count], column[:count], start[:count], stop[:count]
+        layout._lists = Lists(*places, cells, masses)
         layout._ids = children.ids[wanted]
         return layout
 
