@@ -82,7 +82,10 @@ def test_costs_criteria_and_roles_reach_the_tree_and_its_code(user, cli):
     user.page.get_by_role("textbox", name="True bad, predicted good").fill("9")
     user.settle()
     model = assert_code_gives(user, cli)
-    assert model["settings"]["cost"] == [[0, 9], [1, 0]] and model["classes"] == ["bad", "good"]
+    user.open("Scores")
+    _, (_, _, missed), (_, alarms, _) = user.rows(".confusion")
+    assert user.rows(".scores")[1][-1] == f"{(9 * int(missed) + int(alarms)) / 600:.4f}"
+    user.open("Tree")
     columns = {each["name"]: each for each in model["columns"]}
     assert "id" in columns and "income" not in columns and columns["late_payments"]["levels"]
 
