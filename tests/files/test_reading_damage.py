@@ -17,6 +17,7 @@ import pytest
 
 from ported import InputError, read_table
 from ported.files import guarded, source
+from ported.files.source import read_source
 from ported.irootlab import read_irdata
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -142,3 +143,15 @@ def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch, pack):
     (tmp_path / "large").write_bytes(pack(b"1,2\n" * 1000))
     with pytest.raises(InputError, match="limit"):
         read_table(tmp_path / "large")
+
+
+@pytest.mark.parametrize("start", [b"a,b\n1,2,3\n\0", b"RDX3\nX\n", b"<stata_dta>"])
+def test_a_large_refused_file_is_not_left_locked(tmp_path, monkeypatch, start):
+    path = tmp_path / "large"
+    path.write_bytes(start + b"\1" * (5 << 20))
+    source = read_source(str(path))
+    monkeypatch.setattr("ported.files.formats.read_source", lambda _: source)
+    with pytest.raises(InputError) as refusal:
+        read_table(path)
+    path.unlink()  # On Windows this fails while the file is mapped, here through the exception.
+    assert source.content.closed and "cannot read" in str(refusal.value)
