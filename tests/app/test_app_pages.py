@@ -140,6 +140,19 @@ def test_reading_options_and_the_target_can_be_corrected(user, cli):
     assert assert_code_gives(user, cli)["reading"]["missing"] == ["-9,5"]
 
 
+def test_a_workbook_asks_for_its_sheet(user, cli, iris):
+    with pd.ExcelWriter("two.xlsx") as book:
+        iris.to_excel(book, sheet_name="all", index=False)
+        iris[::2].to_excel(book, sheet_name="every other", index=False)
+    user.upload("data_file", "two.xlsx")
+    assert "'all', 'every other'" in user.text("aside .problem")
+    user.unfold("Reading options")
+    user.set("variable", "every other")
+    assert "75 rows, 5 columns" in user.text()
+    user.click("Fit a tree")
+    assert assert_code_gives(user, cli)["nodes"]["count"][0] == 75
+
+
 def test_a_search_is_sorted_plotted_and_taken_to_fit(user, cli):
     user.click("Iris")
     user.open("Tune")
