@@ -53,6 +53,7 @@ def workloads(quick: bool) -> Iterator[Workload]:
         ):
             yield f"ported {line}", ported(line), *importing
         yield "ported fit iris.csv, compiling", ported("fit iris.csv", cache=False), *importing
+        yield "ported verify, compiling", ported("verify", cache=False), *importing
 
         tall = table(20_000 if quick else 200_000, 20)
         tall.frame().round(4).to_csv(Path(folder, "tall.csv"), index=False)

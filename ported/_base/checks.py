@@ -12,6 +12,8 @@ from ported._base.errors import InputError, unknown_name
 
 Array = NDArray[Any]
 
+_REALS = (float, int, np.bool_, Real)  # The abstract class is slow to ask, so it comes last.
+
 
 def real_array(value: Any, name: str) -> Array:
     """Return `value` as doubles. The result may share memory with it, so never write to it."""
@@ -48,7 +50,7 @@ def number(value: Any, name: str, least: float = -math.inf, most: float = math.i
     """Return one real number within the bounds, ends included."""
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()
-    if not isinstance(value, Real | np.bool_) or value != value:
+    if not isinstance(value, _REALS) or value != value:
         raise InputError(f"{name} must be a number, not {value!r}")
     try:
         result = float(value)

@@ -28,6 +28,8 @@ from ported.tree.row_splitter import RowSplitter
 from ported.tree.sample import Sample
 from ported.tree.score_splitter import ScoreSplitter
 
+_SCALARS = (str, int, float)
+
 
 class FittedTree(NamedTuple):
     """A model, and what is needed to prune it further."""
@@ -162,10 +164,8 @@ def _impurity(criterion: Criterion, p: Array) -> Array:
 def _saved_settings(
     settings: Settings, criterion: Criterion, cost: Array | None, monotonic: Monotonic | None
 ) -> dict[str, Any]:
-    given = {name: plain(value) for name, value in vars(settings).items() if name != "cost"}
-    return {
-        name: value for name, value in given.items() if isinstance(value, str | int | float)
-    } | {
+    given = {name: plain(each) for name, each in vars(settings).items() if each is not None}
+    return {name: each for name, each in given.items() if isinstance(each, _SCALARS)} | {
         "criterion": settings.criterion if isinstance(settings.criterion, str) else criterion.name,
         "criterion_params": criterion.plain_arguments() or None,
         "cost": plain(cost),

@@ -95,7 +95,8 @@ class Training:
 
     def with_classes(self, classes: Sequence[Any]) -> Training:
         """Return the rows with their classes numbered in this order."""
-        return replace(self, target=self.target.with_classes(classes))
+        target = self.target.with_classes(classes)
+        return self if target is self.target else replace(self, target=target)
 
     def unordered_columns(self) -> Array:
         """Return the places of the columns that are split by sets of levels."""
@@ -108,20 +109,20 @@ class Training:
         `fields` are any other fields of `Model`. By default a node predicts its classes' shares
         and the greatest of them, and a missing value that has no side takes the heavier one.
         """
-        mass = tree.masses.sum(axis=1)
+        mass, rules = tree.masses.sum(axis=1), tree.rules
         if fields.get("on_missing", "routed") == "routed":
-            missing = tree.rules.missing.copy()
+            missing = rules.missing.copy()
             undecided = ((missing == STOP) & ~tree.is_leaf).nonzero()[0]
             left_is_heavier = mass[undecided + 1] > mass[tree.right[undecided]] * _TIE
             missing[undecided] = np.where(left_is_heavier, LEFT, RIGHT)
-            tree = replace(tree, rules=replace(tree.rules, missing=missing))
+            rules = replace(rules, missing=missing)
         if "probabilities" not in fields:
             fields["probabilities"] = tree.masses / mass[:, None]
         if "labels" not in fields:
             fields["labels"] = fields["probabilities"].argmax(axis=1)
         return Model(
             kind,
-            replace(tree, notes=None),
+            Tree(rules, tree.right, tree.count, tree.masses),
             self.columns,
             self.target.classes,
             target=self.target.name,

@@ -40,8 +40,12 @@ def training_rows(
     X = _unwrapped(X)
     frame = _frame_of(X)
     values = _numbers(X) if frame is None else frame
-    with refusing():
-        validate_data(estimator, X if hasattr(X, "columns") else values, skip_check_array=True)
+    if hasattr(X, "columns"):
+        with refusing():
+            validate_data(estimator, X, skip_check_array=True)
+    else:  # scikit-learn's search for names would be a tenth of a small fit.
+        vars(estimator).pop("feature_names_in_", None)
+        estimator.n_features_in_ = values.shape[1]
     classes, codes = class_codes(y, values.shape[0])
     name = getattr(y, "name", None)
     target = Target(codes, tuple(classes.tolist()), name if isinstance(name, str) else None)
