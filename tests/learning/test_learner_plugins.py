@@ -52,6 +52,13 @@ def test_the_commands_take_it(installed, cli):
     assert "alpha, min_leaf, max_depth" in cli("plugins")[1]
 
 
+def test_it_can_be_tuned_and_scored(installed, cli):
+    status, _, errors = cli("tune", *FIT[1:], "--grid", "max_depth=1,3", "-o", "m.json")
+    assert status == 0, errors
+    assert ported.load("m.json").settings["max_depth"] == 3  # One split cannot part three classes.
+    assert "Kappa" in cli("score", "m.json", "iris.csv")[1]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
