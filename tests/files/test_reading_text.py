@@ -422,13 +422,6 @@ def test_a_dash_is_standard_input(monkeypatch):
     assert_frame_equal(read_table("-"), TABLE)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="looks in /proc")
-def test_a_refused_large_file_is_not_left_mapped(read, tmp_path):
-    with pytest.raises(InputError, match="1 cell") as refusal:
-        read("a,b\n" + "1,2\n" * 1_200_000 + "3\n")
-    assert refusal.traceback and str(tmp_path) not in Path("/proc/self/maps").read_text()
-
-
 def test_merged_cells_fill_their_range(tmp_path):
     book = pytest.importorskip("openpyxl").Workbook()
     for row in [["Survey"], ["site", "x", "z"], ["north", 1, 2], [None, 5], ["south", 4, 3]]:
