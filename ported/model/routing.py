@@ -13,6 +13,7 @@ from ported.model.arrays import LEFT, RIGHT, Rules, Tree
 from ported.model.matrices import Matrix, cells_of
 
 _ROWS_IN_STEP = 128
+_ROWS_WARMED_PER_STEP = 12
 _ROWS_WORTH_A_THREAD = 1 << 17
 _ROWS_PER_CALL = 1 << 18  # Between calls, Python can notice Ctrl-C.
 _COLUMN = 3  # In a row of `Tree.links`.
@@ -79,13 +80,17 @@ def find_leaves(tree: Tree, X: Matrix, threads: int = 1) -> Array:
 def _descend(X: Any, links: Array, tests: Any, ends: Array, first: int, last: int) -> None:
     """Walk many rows in step, without branches, so that their memory reads overlap."""
     rows, nodes = np.empty(_ROWS_IN_STEP, np.uint64), np.empty(_ROWS_IN_STEP, np.uint32)
+    warmed = first
     for block in range(first, last, _ROWS_IN_STEP):
         count = min(_ROWS_IN_STEP, last - block)
-        X.warm(block, block + count)
+        X.warm(warmed, block + count)
+        warmed, next_end = block + count, min(block + 2 * _ROWS_IN_STEP, last)
         for i in range(count):
             rows[i], nodes[i] = block + i, 0
         while count:
-            kept = 0
+            kept, ahead = 0, min(warmed + _ROWS_WARMED_PER_STEP, next_end)
+            X.warm(warmed, ahead)  # The next block arrives while this one is walked.
+            warmed = ahead
             for i in range(count):
                 row, node = rows[i], nodes[i]
                 link = links[node, np.uint64(tests.side(node, X.at(row, links[node, _COLUMN])))]

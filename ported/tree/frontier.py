@@ -13,8 +13,10 @@ from ported._base.threads import CELLS_WORTH_A_THREAD, Workers
 from ported.model.arrays import NO_NOTES
 from ported.tree.layouts.base import Layout
 from ported.tree.layouts.dense import Presorted
-from ported.tree.presort import list_rows, partition, row_of
+from ported.tree.presort import list_rows, partition, rising_order, row_of
 from ported.tree.sample import Sample
+
+_MOST_SIDES_IN_BYTES = 1 << 15  # More would not stay in the cache.
 
 MakeLayout = Callable[[Sample, Workers], Layout]
 
@@ -49,7 +51,7 @@ class Frontier:
         row_count, weights, workers = len(sample.X), sample.weights, workers or Workers(1)
         layout = make_layout(sample, workers)
         # Lightest first, so that sums of weights do not depend on the order of the rows.
-        rows: Any = slice(None) if weights is None else np.argsort(weights, kind="stable")
+        rows: Any = slice(None) if weights is None else rising_order(weights)
         list_rows(layout.entries[-1], sample.classes, rows)
         in_order = None if weights is None else weights[rows]
         masses = np.bincount(sample.classes[rows], in_order, sample.class_count)
@@ -115,8 +117,9 @@ class Frontier:
 
         Parent i's children are numbered 2i and 2i + 1.
         """
-        bits = np.packbits(sides, bitorder="little")  # Bytes would not stay in the cache.
-        given = (self.entries, parents[children >> 1], self.starts, self.stops, bits)
+        if len(sides) > _MOST_SIDES_IN_BYTES:
+            sides = np.packbits(sides, bitorder="little")
+        given = (self.entries, parents[children >> 1], self.starts, self.stops, sides)
         lines, row_count = self.entries.shape
         self.workers.map(
             lambda part: partition(*given, part.start, part.stop, np.empty(row_count, np.int64)),

@@ -102,26 +102,30 @@ class _Record:
 
     def tree(self) -> Tree:
         """Renumber the nodes in pre-order."""
-        sizes, stop = np.ones(self.node_count, np.int64), self.node_count
-        for parents in reversed(self._parents):
-            start = stop - 2 * len(parents)
-            sizes[parents] += sizes[start:stop:2] + sizes[start + 1 : stop : 2]
-            stop = start
-        places, start = np.zeros(self.node_count, np.int64), 1
-        for parents in self._parents:
-            stop = start + 2 * len(parents)
-            places[start:stop:2] = left = places[parents] + 1
-            places[start + 1 : stop : 2] = left + sizes[start:stop:2]
-            start = stop
-        inner = places[np.concatenate([np.empty(0, np.int64), *self._parents])]
-        rule_index, right = np.full(self.node_count, len(inner)), np.full(self.node_count, LEAF)
-        rule_index[inner], right[inner] = np.arange(len(inner)), places[2::2]
-        order = np.empty_like(places)
-        order[places] = np.arange(self.node_count)
+        parents = np.concatenate([np.empty(0, np.int64), *self._parents])
+        order, right, rule_index, sizes, places = np.empty((5, self.node_count), np.int64)
+        _number_in_preorder(parents, sizes, places, order, right, rule_index)
         fields = (
             np.concatenate(each).take(order, axis=0) for each in zip(*self._nodes, strict=True)
         )
-        return Tree(Rules.join([*self._rules, NO_RULE]).take(rule_index), right, *fields)
+        return Tree(Rules.join([*self._rules, NO_RULE]).take(rule_index), right.copy(), *fields)
+
+
+@bare_kernel
+def _number_in_preorder(
+    parents: Array, sizes: Array, places: Array, order: Array, right: Array, rule_index: Array
+) -> None:
+    """Split i made nodes 2i + 1 and 2i + 2. The last three arrays are filled by new number."""
+    for node in range(len(sizes)):
+        sizes[node], places[node], order[node] = 1, 0, 0
+        right[node], rule_index[node] = LEAF, len(parents)
+    for split in range(len(parents) - 1, -1, -1):
+        sizes[parents[split]] += sizes[2 * split + 1] + sizes[2 * split + 2]
+    for split in range(len(parents)):
+        place, left = places[parents[split]], 2 * split + 1
+        places[left], places[left + 1] = place + 1, place + 1 + sizes[left]
+        order[places[left]], order[places[left + 1]] = left, left + 1
+        right[place], rule_index[place] = places[left + 1], split
 
 
 def _make_children(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, kernel, subroutine
+from ported._base.compiled import as_int, bare_kernel, raw, subroutine
 from ported._base.threads import Workers, batches
 from ported.model.matrices import cells_of
 
@@ -23,6 +23,8 @@ MAX_ROWS = (1 << _ROW_BITS) - 1
 ZEROS_ROW = MAX_ROWS
 """No row has this number. Its entry stands for all the zeros of a sparse column."""
 
+_FEWEST_TO_PACK = 2048
+_MISSING_KEY = (1 << 63) - 1
 _CELLS_PER_SORT = 1 << 16  # So many stay in the cache from one step to the next.
 
 
@@ -101,6 +103,19 @@ def sort_columns(X: Any, classes: Array, class_count: int, lines: Array, workers
     workers.map(sort, workers.parts(width, 4 * lines.size))
 
 
+def rising_order(values: Array) -> Array:
+    """Return what a stable argsort would. Unless the values are few, it is far quicker."""
+    if len(values) < _FEWEST_TO_PACK:
+        return values.argsort(kind="stable")
+    return row_of(_sorted_line(values))
+
+
+def _sorted_line(values: Array) -> Array:
+    line = np.empty((1, len(values)), np.int64)
+    sort_columns(cells_of(values[:, None]), np.zeros_like(line[0]), 1, line, Workers(1))
+    return line[0]
+
+
 def sort_stretches(values: Array, cells: Array, lengths: Array, workers: Workers) -> None:
     """Sort and rank consecutive stretches of entries, all of rank 0, by their values.
 
@@ -110,11 +125,10 @@ def sort_stretches(values: Array, cells: Array, lengths: Array, workers: Workers
 
     def sort(part: range) -> None:
         own, stretches = slice(starts[part.start], starts[part.stop]), slice(part.start, part.stop)
-        line = np.empty((1, own.stop - own.start), np.int64)
-        if line.size:
-            sort_columns(cells_of(values[own, None]), np.zeros_like(line[0]), 1, line, Workers(1))
+        if own.stop > own.start:
+            line = _sorted_line(values[own])
             owners = np.arange(len(part)).repeat(lengths[stretches])
-            _deal(line[0], cells[own].copy(), owners, starts[stretches].copy(), cells)
+            _deal(line, cells[own].copy(), owners, starts[stretches].copy(), cells)
 
     workers.map(sort, batches(lengths, _CELLS_PER_SORT // 2))
 
@@ -130,14 +144,14 @@ def _deal(line: Array, unsorted: Array, owners: Array, places: Array, cells: Arr
 
 @bare_kernel
 def _pack_keys(X: Any, classes: Array, keys: _Keys) -> None:
-    largest, lines, tail_bits = 0x7FFFFFFFFFFFFFFF, keys.lines, keys.tail_bits
+    lines, tail_bits = keys.lines, keys.tail_bits
     for block in range(0, len(classes), 512):  # In blocks, so that either order stays in cache.
         for line in range(len(lines)):
             used = keys.used_bits[line]
             for row in range(block, min(block + 512, len(classes))):
                 value = np.float64(X.at(row, keys.first_column + line) + 0.0)  # -0 + 0 is 0.
                 bits = value.view(np.int64)
-                key = bits ^ ((bits >> 63) & largest) if value == value else largest
+                key = bits ^ ((bits >> 63) & _MISSING_KEY) if value == value else _MISSING_KEY
                 tail = row << keys.class_bits | classes[np.uint64(row)]
                 lines[line, np.uint64(row)] = key >> tail_bits << tail_bits | tail
                 used |= bits
@@ -168,7 +182,7 @@ def _finish_lines(X: Any, keys: _Keys, first: int, last: int, repeats: Array) ->
             key = cells[np.uint64(i)]
             is_close = (key ^ cells[np.uint64(i - 1)]) >> tail_bits == 0
             repeats[np.uint64(i)] = is_close & is_entire
-            if is_close and not is_entire:
+            if is_close and not is_entire and key | tail_mask != _MISSING_KEY:
                 value, place = _value_of(X, keys, line, key), i
                 while place > 0:
                     before = _value_of(X, keys, line, cells[place - 1])
@@ -185,7 +199,7 @@ def _finish_lines(X: Any, keys: _Keys, first: int, last: int, repeats: Array) ->
         for i in range(count):
             key = cells[i]
             rank = rank if repeats[i] else i
-            final = MISSING_RANK if key | tail_mask == 0x7FFFFFFFFFFFFFFF else rank
+            final = MISSING_RANK if key | tail_mask == _MISSING_KEY else rank
             cells[i] = entry_of(
                 final, (key & tail_mask) >> class_bits, key & ((1 << class_bits) - 1)
             )
@@ -198,30 +212,28 @@ def partition(
     nodes: Array,
     starts: Array,
     stops: Array,
-    bits: Array,
+    sides: Array,
     first: int,
     last: int,
     spare: Array,
 ) -> None:
-    """Within each node and line, move the entries of rows whose bit is 0 before the others.
+    """Within each node and line, move the entries of rows of side 0 before the others.
 
-    A node may be listed twice running.
+    `sides` has a byte per row or, if it is shorter, a bit. A node may be listed twice running.
     """
+    side_of, aside, is_packed = raw(sides), raw(spare), len(sides) < entries.shape[1]
     for line in range(first, last):
-        cells, done = entries[line], -1
+        cells, done = raw(entries[line]), -1
         for node in nodes:
             if node == done:
                 continue
-            done = node
-            left, right = np.uint64(starts[node]), np.uint64(0)
-            for i in range(np.uint64(starts[node]), np.uint64(stops[node])):
-                entry = cells[i]
-                side = np.uint64(bits[row_of(entry) >> 3] >> (row_of(entry) & 7) & 1)
-                cells[left] = spare[right] = entry  # Writing both saves an unpredictable branch.
-                left += np.uint64(1) - side
-                right += side
+            done, stop, right = node, stops[node], as_int(0)
+            for i in range(starts[node], stop):
+                entry, row = cells[i], row_of(cells[i])
+                cells[i - right] = aside[right] = entry  # Writing both saves a branch.
+                right += side_of[row >> 3] >> (row & 7) & 1 if is_packed else side_of[row]
             for i in range(right):
-                cells[left + i] = spare[i]
+                cells[stop - right + i] = aside[i]
 
 
 @bare_kernel
@@ -241,11 +253,39 @@ def gather_runs(
             cells[np.uint64(starts[stretch] + i)] = spare[i]
 
 
-@kernel
-def past_missing(cells: Array, places: Array, step: int) -> Array:
-    """Step from each place to the nearest known value, which its stretch must have."""
-    found = places.copy()
-    for i in range(len(found)):
-        while is_missing(cells[found[i]]):
-            found[i] += step
-    return found
+def gap_edges(cells: Array, starts: Array, stops: Array) -> Array:
+    """Return where each stretch turns from known values to missing ones, or the other way."""
+    edges = stops - 1
+    _bisect_gaps(cells, starts, edges)
+    return edges
+
+
+@bare_kernel
+def _bisect_gaps(cells: Array, starts: Array, edges: Array) -> None:
+    for i in range(len(edges)):
+        low, high, begins_missing = starts[i], edges[i], is_missing(cells[starts[i]])
+        while high - low > 1:
+            middle = (low + high) >> 1
+            is_before = is_missing(cells[np.uint64(middle)]) == begins_missing
+            low, high = middle if is_before else low, high if is_before else middle
+        edges[i] = high
+
+
+@bare_kernel
+def rotate(items: Array, starts: Array, middles: Array, stops: Array, spare: Array) -> None:
+    """Swap the parts of each stretch before and after its middle. The shorter waits in `spare`."""
+    cells, aside = raw(items), raw(spare)
+    for stretch in range(len(starts)):
+        start, middle, stop = starts[stretch], middles[stretch], stops[stretch]
+        head, tail = middle - start, stop - middle
+        source, target = (start, start + tail) if head < tail else (middle, start)
+        for i in range(min(head, tail)):
+            aside[i] = cells[source + i]
+        if head < tail:
+            for i in range(tail):
+                cells[start + i] = cells[middle + i]
+        else:
+            for i in range(head):
+                cells[stop - 1 - i] = cells[middle - 1 - i]
+        for i in range(min(head, tail)):
+            cells[target + i] = aside[i]

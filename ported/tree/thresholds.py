@@ -11,7 +11,7 @@ from ported._base.compiled import bare_kernel, subroutine
 from ported.model.arrays import LEFT, RIGHT, STOP, Rules
 from ported.tree.cuts import Cuts
 from ported.tree.frontier import Frontier
-from ported.tree.presort import gather_runs, is_missing, is_zeros, past_missing, rank_of, row_of
+from ported.tree.presort import gap_edges, is_missing, is_zeros, rank_of, rotate, row_of
 from ported.tree.stretches import Stretches
 
 
@@ -19,7 +19,9 @@ def numeric_rules(nodes: Frontier, stretches: Stretches, cuts: Cuts) -> Rules:
     """Return the cuts' rules. Where a node has no missing value, its rule is left to STOP one."""
     count, values = len(cuts.node), nodes.layout.values
     threshold, missing = np.empty(count), np.empty(count, np.int8)
-    _place_thresholds(values, nodes.sample.is_categorical, stretches, cuts, threshold, missing)
+    places = stretches.start, stretches.stop, cuts.stretch, cuts.column, cuts.size
+    table = values, nodes.sample.is_categorical, stretches.cells, stretches.is_tallied
+    _place_thresholds(*table, *places, threshold, missing)
     return Rules(cuts.column, threshold, missing, np.zeros(count, np.int64))
 
 
@@ -37,49 +39,53 @@ def with_gaps(nodes: Frontier, stretches: Stretches) -> Stretches | None:
 def missing_first(stretches: Stretches) -> Iterator[None]:
     """Move the missing values to the start of these stretches for a while."""
     starts, stops = stretches.start, stretches.stop
-    middles = past_missing(stretches.cells, stops - 1, -1) + 1
-    spare = np.empty((stops - starts).max(), np.int64)
+    middles, spare = (
+        gap_edges(stretches.cells, starts, stops),
+        np.empty((stops - starts).max(), np.int64),
+    )
 
-    def rotate(firsts: Array) -> None:
-        runs = np.stack([firsts, starts], 1).ravel(), np.stack([stops, firsts], 1).ravel()
-        gather_runs(stretches.cells, starts, stops, *runs, spare)
+    def swap_at(edges: Array) -> None:
+        rotate(stretches.cells, starts, edges, stops, spare)
         if stretches.is_tallied and len(stretches.weights):
-            gather_runs(stretches.weights, starts, stops, *runs, spare)
+            rotate(stretches.weights, starts, edges, stops, spare)
 
-    rotate(middles)
+    swap_at(middles)
     yield
-    rotate(starts + stops - middles)
+    swap_at(starts + stops - middles)
 
 
 @bare_kernel
 def _place_thresholds(
     X: Any,
     is_categorical: Array,
-    stretches: Stretches,
-    cuts: Cuts,
+    cells: Array,
+    is_tallied: bool,
+    starts: Array,
+    stops: Array,
+    owners: Array,
+    columns: Array,
+    sizes: Array,
     threshold: Array,
     missing: Array,
 ) -> None:
     for cut in range(len(threshold)):
-        stretch, column = cuts.stretch[cut], cuts.column[cut]
-        start, stop = stretches.start[stretch], stretches.stop[stretch]
-        below = _value(X, stretches, start + cuts.size[cut] - 1, column)
-        above = _value(X, stretches, start + cuts.size[cut], column)
+        start, stop, column = starts[owners[cut]], stops[owners[cut]], columns[cut]
+        below = _value(X, cells[start + sizes[cut] - 1], column, is_tallied)
+        above = _value(X, cells[start + sizes[cut]], column, is_tallied)
         middle = below / 2 + above / 2
         # Between adjacent doubles the middle can round up; beside an infinity it is of no use.
         threshold[cut] = middle if below <= middle < above else below if above == above else np.inf
         missing[cut] = STOP
-        if is_missing(stretches.cells[stop - 1]) and not is_categorical[column]:
+        if is_missing(cells[stop - 1]) and not is_categorical[column]:
             missing[cut] = RIGHT
-        elif is_missing(stretches.cells[start]) and not is_categorical[column]:
+        elif is_missing(cells[start]) and not is_categorical[column]:
             missing[cut] = LEFT
 
 
 @subroutine
-def _value(X: Any, stretches: Stretches, place: int, column: int) -> Any:
-    entry = stretches.cells[place]
+def _value(X: Any, entry: int, column: int, is_tallied: bool) -> Any:
     if is_missing(entry):
         return np.nan
     if is_zeros(entry):
         return 0.0
-    return np.float64(X.at(rank_of(entry) if stretches.is_tallied else row_of(entry), column))
+    return np.float64(X.at(rank_of(entry) if is_tallied else row_of(entry), column))

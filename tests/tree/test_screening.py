@@ -125,6 +125,23 @@ def test_leaps_pass_over_no_best_cut(name, class_count, weighted):
     assert shapes(replace) == shapes(exhaustive)
 
 
+@pytest.mark.parametrize(("name", "parameters"), ENTROPIES[1:-1])
+@pytest.mark.parametrize("class_count", [2, 5])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_leaps_by_power_sums_pass_over_no_best_cut(name, parameters, class_count, weighted):
+    """The columns are nearly as good as each other, and good enough for the loose bound to act."""
+    chance = np.random.default_rng(class_count)
+    y = chance.integers(0, class_count, 8000)
+    X = y[:, None] + chance.normal(size=(len(y), 12)) * np.linspace(0.52, 0.5, 12)
+    weights = chance.uniform(1, 4, len(X)) if weighted else None
+    criterion = as_criterion(name)
+    trees = [
+        TreeClassifier(each, parameters, 3).fit(X, y, weights).model_
+        for each in (name, exhaustive(criterion.without_quirks or criterion))
+    ]
+    assert shape(trees[0]) == shape(trees[1])
+
+
 CONCAVE = {
     "smooth": lambda p: np.sqrt(p * (1 - p)).sum(axis=1),
     "flat in places": lambda p: 1 - p.max(axis=1),

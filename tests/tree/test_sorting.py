@@ -3,7 +3,15 @@ import pytest
 
 from ported import InputError
 from ported.tree.frontier import Frontier
-from ported.tree.presort import MAX_CLASSES, MAX_ROWS, class_of, is_missing, rank_of, row_of
+from ported.tree.presort import (
+    MAX_CLASSES,
+    MAX_ROWS,
+    class_of,
+    is_missing,
+    rank_of,
+    rising_order,
+    row_of,
+)
 from ported.tree.sample import Sample
 
 ULP = np.finfo(float).eps
@@ -26,7 +34,7 @@ def test_columns_sort_as_a_stable_argsort_does(kind, count):
     values, classes = COLUMNS[kind](chance, count), chance.integers(0, 5, count)
     entries = Frontier.root(Sample(values[:, None], classes, 5)).entries[0]
     order = np.argsort(values, kind="stable")
-    assert row_of(entries).tolist() == order.tolist()
+    assert row_of(entries).tolist() == rising_order(values).tolist() == order.tolist()
     assert class_of(entries).tolist() == classes[order].tolist()
     ordered = values[order]
     assert is_missing(entries).tolist() == np.isnan(ordered).tolist()

@@ -40,12 +40,16 @@ class Coded(NamedTuple):
 def coded(sample: Sample) -> Coded | None:
     """Return the table in bytes, or None if it has too many values for its size."""
     row_count, width = sample.X.shape
+    most = int(min(row_count / (_ROWS_PER_ENTRY * sample.class_count), _MOST_VALUES))
+    glimpse = np.sort(sample.X[: 2 * most, 0])
+    if np.count_nonzero(glimpse[1:] > glimpse[:-1]) >= most:  # This spares most tables the rest.
+        return None
     table = Coded(np.empty((row_count, width), np.uint8), np.empty((width, _MOST_VALUES + 1)))
     buckets = _Buckets(
         np.empty((width, 1 << _HASH_BITS), np.uint64), np.zeros((width, 1 << _HASH_BITS), np.int16)
     )
-    counts, most = np.zeros(width, np.int64), row_count / (_ROWS_PER_ENTRY * sample.class_count)
-    if not _encode(sample.cells, table, buckets, counts, int(min(most, _MOST_VALUES))):
+    counts = np.zeros(width, np.int64)
+    if not _encode(sample.cells, table, buckets, counts, most):
         return None
     codes = np.arange(counts.max() + 1)
     is_used = (codes > 0) & (codes <= counts[:, None])

@@ -13,7 +13,7 @@ class Twoing(NamedTuple):
     Moving one class changes every distance, so there are no sums to keep.
     """
 
-    has_bound: bool = True
+    fewest_to_leap: int = 2
 
     @method
     def restart(self, sides: Sides) -> float:
@@ -44,7 +44,7 @@ class Hellinger(NamedTuple):
     The distance rises as the squares of those two sums fall.
     """
 
-    has_bound: bool = True
+    fewest_to_leap: int = 2
 
     @method
     def restart(self, sides: Sides) -> tuple[float, float]:

@@ -15,7 +15,7 @@ class Gini(NamedTuple):
     """Keeps each side's sum of squared class masses."""
 
     scale: float
-    has_bound: bool = True
+    fewest_to_leap: int = 2
 
     @staticmethod
     def of(form: PowerForm) -> "Gini | None":

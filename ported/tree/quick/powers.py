@@ -1,6 +1,5 @@
 """The quick score of an impurity made of power sums: minus each side's, times its mass."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +30,41 @@ class Power(NamedTuple):
     shift: int
     offset: int
     """A sum's cell is its bits, shifted, less this."""
+    least: float
+    most: float
+    """The sums that its cells cover."""
+
+    @method
+    def height(self, lines: Array, power_sum: float) -> float:
+        cell = np.uint64((np.float64(power_sum).view(np.int64) >> self.shift) - self.offset)
+        cell = min(cell, np.uint64(len(lines) - 1))
+        return lines[cell, 0] + lines[cell, 1] * power_sum
+
+    @method
+    def lowest(self, lines: Array, low: float, high: float) -> float:
+        """Return the least height between two sums. Either is NaN or infinite for an empty side."""
+        low, high = low if low > self.least else self.least, high if high < self.most else self.most
+        return min(self.height(lines, low), self.height(lines, high))
+
+    @method
+    def least_in_leap(self, lines: Array, sides: Sides, first: int, last: int) -> float:
+        """Bound what this adds to the weighted impurity. Every term grows with its mass."""
+        terms, mass = sides.terms, sides.mass
+        left_low = left_high = right_low = right_high = 0.0
+        for j in range(sides.present):
+            left_low += self.term(terms, sides.left[j])
+            left_high += self.term(terms, sides.ahead[j])
+            right_low += self.term(terms, sides.totals[j] - sides.ahead[j])
+            right_high += self.term(terms, sides.totals[j] - sides.left[j])
+        left = self.lowest(
+            lines, left_low / self.term(terms, last), left_high / self.term(terms, first)
+        )
+        right = self.lowest(
+            lines,
+            right_low / self.term(terms, mass - first),
+            right_high / self.term(terms, mass - last),
+        )
+        return min(first * left + (mass - first) * right, last * left + (mass - last) * right)
 
     @method
     def term(self, terms: Terms, mass: int) -> float:
@@ -70,7 +104,9 @@ class Powers(NamedTuple):
     is_double: bool
     lines: Array
     """By cell: the intercept and the slope."""
-    has_bound: bool = False
+    is_monotone: bool
+    """Each curve only rises or only falls, which `bound` relies on."""
+    fewest_to_leap: int = 48
 
     @method
     def restart(self, sides: Sides) -> tuple[PowerSums, PowerSums]:
@@ -104,15 +140,15 @@ class Powers(NamedTuple):
 
     @method
     def bound(self, sides: Sides, first: int, last: int, tilt: float) -> float:
-        return math.inf
+        impurity = self.first.least_in_leap(self.lines, sides, first, last)
+        if self.is_double:
+            impurity += self.second.least_in_leap(self.lines, sides, first, last)
+        return -impurity
 
 
 @subroutine
 def _weighted_impurity(lines: Array, power: Power, terms: Terms, total: float, mass: int) -> float:
-    power_sum = total / power.term(terms, mass)
-    cell = np.uint64((np.float64(power_sum).view(np.int64) >> power.shift) - power.offset)
-    cell = min(cell, np.uint64(len(lines) - 1))
-    return mass * (lines[cell, 0] + lines[cell, 1] * power_sum)
+    return mass * power.height(lines, total / power.term(terms, mass))
 
 
 def interpolate(form: PowerForm, class_count: int) -> tuple[Powers, float, float]:
@@ -120,7 +156,7 @@ def interpolate(form: PowerForm, class_count: int) -> tuple[Powers, float, float
 
     Also returns the impurity's sensitivity to relative errors, and the approximation's error.
     """
-    powers, lines = [], np.empty((0, 2))
+    powers, lines, is_monotone = [], np.empty((0, 2)), True
     sensitivity = error = 0.0
 
     for part, exponent in enumerate(form.exponents):
@@ -136,7 +172,9 @@ def interpolate(form: PowerForm, class_count: int) -> tuple[Powers, float, float
             error += 2 * np.abs(intercepts + slopes * middles - form.curve(part, middles)).max()
             sensitivity += 2 * np.abs(heights).max()
             sensitivity += (4 + 2 * exponent) * np.abs(slopes * middles).max()
-        powers.append(Power(part, float(exponent), shift, (low >> shift) - len(lines)))
+        is_monotone &= bool(slopes.min() >= 0 or slopes.max() <= 0)
+        offset = (low >> shift) - len(lines)
+        powers.append(Power(part, float(exponent), shift, offset, *ends.tolist()))
         lines = np.concatenate([lines, np.stack([intercepts, slopes], axis=1)])
-    quick = Powers(powers[0], powers[-1], len(powers) > 1, lines)
+    quick = Powers(powers[0], powers[-1], len(powers) > 1, lines, is_monotone)
     return quick, sensitivity, error

@@ -22,7 +22,7 @@ from ported._base.checks import Array
 from ported.criteria.forms import HellingerForm, PowerForm, QuickForm, ShannonForm, TwoingForm
 from ported.tree.cuts import Scored
 from ported.tree.frontier import Frontier
-from ported.tree.presort import past_missing
+from ported.tree.presort import gap_edges
 from ported.tree.quick.admitting import NO_TRENDS, Trends
 from ported.tree.quick.distances import Hellinger, Twoing
 from ported.tree.quick.gini import Gini
@@ -64,7 +64,7 @@ class Objective:
         windows = leaving(stretches, self.min_rows, self.min_mass, nodes)
         if not self.missing_are_first:
             return windows
-        known = past_missing(stretches.cells, stretches.start, 1)
+        known = gap_edges(stretches.cells, stretches.start, stretches.stop)
         return Windows(np.maximum(windows.low, known), windows.high)
 
 
@@ -139,7 +139,8 @@ class Screen:
         quick = self.quick if self.gini is None or len(parents) else self.gini
         label_scale = _NONE if objective.label_scale is None else objective.label_scale
         margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
-        may_leap = quick.has_bound and not stretches.is_tallied
+        has_bound = not isinstance(quick, Powers) or (quick.is_monotone and not len(parents))
+        may_leap = has_bound and not stretches.is_tallied
         asked = (self.table, parents, label_scale, objective.trends, *margins, may_leap, per_column)
         effort = (1 if self.table.length else 4) * (4 if isinstance(quick, Powers) else 1)
         part_count = 1 if per_column else stretches.part_count(nodes, effort)

@@ -9,7 +9,7 @@ from ported.tree.quick.sides import Sides
 class Shannon(NamedTuple):
     """Keeps the sum of every class's m·ln m on both sides, which is exact."""
 
-    has_bound: bool = True
+    fewest_to_leap: int = 2
 
     @method
     def restart(self, sides: Sides) -> float:

@@ -84,8 +84,8 @@ class QuickScore(Protocol):
     """
 
     @property
-    def has_bound(self) -> bool:
-        """Tell whether `bound` holds. Of the scores that can be ratios, only Shannon's has one."""
+    def fewest_to_leap(self) -> int:
+        """The fewest entries of a stretch, in shortest leaps, among which `bound` pays."""
 
     def restart(self, sides: Sides) -> Any:
         """Return the sums for `sides.left`."""
@@ -100,6 +100,7 @@ class QuickScore(Protocol):
         """Bound the score, plus `tilt` times the sides' m·ln m, for every cut in a leap.
 
         Each class then lies between `left` and `ahead`, whose sums are `first` and `last`.
+        The tilt is 0 unless the score is a ratio, and of ratios only Shannon's is bounded.
         """
 
 

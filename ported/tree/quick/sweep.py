@@ -92,6 +92,7 @@ def sweep(
             at, end, zeros_ahead = starts[stretch], highs[stretch] - 1, stretches.is_sparse
             if rank_of(cells[at] ^ cells[stops[stretch] - 1]) == 0:
                 continue
+            may_leap, run = task.may_leap and end - at > quick.fewest_to_leap * stride, stride
             while at < end:
                 until, tilt, passes_zeros = end, bar if is_ratio else 0.0, is_zeros(cells[at])
                 if passes_zeros or at == starts[stretch]:
@@ -100,12 +101,13 @@ def sweep(
                 if passes_zeros:  # All are then on the left, but for the entries after this.
                     for i in range(at + 1, stops[stretch]):
                         left[slots[class_of(cells[i])]] -= entries.mass_at(i)
-                if task.may_leap and end - at > 2 * stride:
+                if may_leap and end - at > 2 * stride:
                     if bar > -np.inf and tilt < 1 and not zeros_ahead:
                         # A bound's rounding errs by under 4 margins, times 2 - tilt.
                         goal = Goal(tilt, bar * whole_term - gained - 5 * margin * (2 - tilt))
-                        at = leap(quick, entries, sides, slots, at, end, goal)
-                    until = min(end, at + stride)
+                        was, at = at, leap(quick, entries, sides, slots, at, end, goal)
+                        run = stride if at > was else run + run // 2  # Try less often in vain.
+                    until = min(end, at + run)
                 zeros_ahead = zeros_ahead and not passes_zeros
                 sums, left_mass = quick.restart(sides), 0
                 for j in range(sides.present):
