@@ -138,7 +138,6 @@ def _make_children(
 ) -> tuple[Frontier, Array]:
     """Make the splits that no hook stops. Returns the children, in pairs, and their parents."""
     counts, masses = divide(nodes, splits.node, splits.rules, sides)
-    made = np.logical_and(counts[:, 0], counts[:, 1])
 
     def proposals(index: Array) -> Proposals:
         at = splits.node[index]
@@ -147,26 +146,39 @@ def _make_children(
         theirs = (counts[index], masses[index], splits.notes[index])
         return Proposals(*own, *rule, *theirs)
 
-    if hooks.stops and made.any():
-        index = made.nonzero()[0]
-        made[index] = ~hooks.stop(proposals(index))
-    notes = splits.notes[made] if hand_down is None else hand_down(proposals(made.nonzero()[0]))
-    if np.count_nonzero(made) < len(made):
-        splits, counts, masses = splits.take(made.nonzero()[0]), counts[made], masses[made]
+    notes = splits.notes
+    if hooks.stops or hand_down is not None or np.count_nonzero(counts) < counts.size:
+        made = counts.all(axis=1).nonzero()[0]
+        if hooks.stops and len(made):
+            made = made[~hooks.stop(proposals(made))]
+        notes = notes[made] if hand_down is None else hand_down(proposals(made))
+        if len(made) < len(splits):
+            splits, counts, masses = splits.take(made), counts[made], masses[made]
 
-    child_count = 2 * len(splits)
-    starts = nodes.starts[splits.node].repeat(2)
-    starts[1::2] += counts[:, 0]
+    child_count = 2 * len(counts)
+    starts, stops = np.empty(child_count, np.int64), np.empty(child_count, np.int64)
+    _place_children(nodes.starts, splits.node, counts, starts, stops)
     children = Frontier(
         nodes.sample,
         nodes.layout,
         nodes.workers,
         nodes.depth + 1,
         starts,
-        starts + counts.ravel(),
+        stops,
         np.arange(record.node_count, record.node_count + child_count),
         masses.reshape(child_count, masses.shape[2]),
         notes.reshape(child_count),
     )
     record.add(nodes.ids[splits.node], splits.rules, children)
     return children, splits.node
+
+
+@bare_kernel
+def _place_children(
+    parent_starts: Array, parents: Array, counts: Array, starts: Array, stops: Array
+) -> None:
+    for split in range(len(parents)):
+        left, right = 2 * split, 2 * split + 1
+        starts[left] = parent_starts[parents[split]]
+        starts[right] = stops[left] = starts[left] + counts[split, 0]
+        stops[right] = starts[right] + counts[split, 1]

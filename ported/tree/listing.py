@@ -30,7 +30,7 @@ class Spans(NamedTuple):
     step: Array
     """The fewest entries from one listed cut to the next."""
     skips_pure: bool = False
-    """Leaves out a cut between two untied entries of the same class. The step must then be 1."""
+    """Leaves out a cut if the values on either side of it hold one and the same class."""
 
     @staticmethod
     def of(windows: Windows) -> Spans:
@@ -73,21 +73,21 @@ def _list_cuts(
         start, place, final = stretches.start[own], low + 1, spans.high[span] - 1
         while final > low and rank_of(cells[final] ^ cells[final - 1]) == 0:
             final -= 1
-        if spans.skips_pure and place <= final:  # Without branches, which would be a toss-up.
-            is_due = True
-            for i in range(place, final):
-                before, entry = cells[i - 1], cells[i]
-                is_tie = rank_of(entry ^ before) == 0
-                is_due |= (class_of(entry ^ before) != 0) | (rank_of(entry ^ cells[i + 1]) == 0)
-                stretch[np.uint64(count)], size[np.uint64(count)] = own, i - start
-                count += (is_due | is_zeros(entry) | is_zeros(before)) & (not is_tie)
-                is_due = is_tie
-            place = final
         while place <= final:
             while rank_of(cells[place] ^ cells[place - 1]) == 0:
                 place += 1
             stretch[np.uint64(count)], size[np.uint64(count)] = own, place - start
-            place, count = max(place + 1, min(place + step, final)), count + 1
+            listed, place, count = place, max(place + 1, min(place + step, final)), count + 1
+            if spans.skips_pure and not is_zeros(cells[listed]):
+                while (
+                    place < final
+                    and class_of(cells[place] ^ cells[listed]) == 0
+                    and not is_zeros(cells[place])
+                ):
+                    place += 1
+                # The class changes here. If that is amid equal values, their start is wanted too.
+                while listed + 1 < place < final and rank_of(cells[place] ^ cells[place - 1]) == 0:
+                    place -= 1
     return count
 
 

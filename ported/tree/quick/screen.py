@@ -68,7 +68,7 @@ class Objective:
         return Windows(np.maximum(windows.low, known), windows.high)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Screen:
     """The tables and margins for one criterion and one fit."""
 
@@ -81,6 +81,8 @@ class Screen:
     rounding: float
     slack: float
     """The margin per unit of mass, the grid and the parent aside."""
+    room: int = 0
+    """For contenders, as last needed. A sweep that runs out of it starts again."""
 
     @staticmethod
     def make(
@@ -148,11 +150,12 @@ class Screen:
 
         def run(part: int) -> tuple[Scored, Array]:
             task, scratch = Task(*asked, part, part_count), Scratch.make(class_count)
-            room, count = 4 * node_count + 256 + len(nodes.sample.classes) // 128, -1
-            while count < 0:
-                room *= 4
+            room = max(self.room, 16 * node_count + 1024 + len(nodes.sample.classes) // 32)
+            while True:
                 kept = Contenders.make(room, node_count)
-                count = sweep(quick, stretches, windows, task, scratch, kept)
+                if (count := sweep(quick, stretches, windows, task, scratch, kept)) >= 0:
+                    break
+                self.room = room = 4 * room
             cuts = stretches.cuts(kept.stretch[:count], kept.size[:count])
             return Scored(cuts, kept.ceiling[:count]), kept.floor
 
