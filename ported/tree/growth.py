@@ -148,7 +148,7 @@ def _make_children(
 
     notes = splits.notes
     if hooks.stops or hand_down is not None or np.count_nonzero(counts) < counts.size:
-        made = counts.all(axis=1).nonzero()[0]
+        made = np.logical_and(counts[:, 0], counts[:, 1]).nonzero()[0]
         if hooks.stops and len(made):
             made = made[~hooks.stop(proposals(made))]
         notes = notes[made] if hand_down is None else hand_down(proposals(made))
