@@ -28,7 +28,9 @@ class Terms(NamedTuple):
 
     @method
     def of_parts(self, part: int, whole: int) -> float:
-        return self.entropy(part) + self.entropy(whole - part)
+        if likely(whole < self.length):
+            return self.table[part] + self.table[whole - part]
+        return _on_grid(part, self.grid) + _on_grid(whole - part, self.grid)
 
 
 class Sides(NamedTuple):
