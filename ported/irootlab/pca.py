@@ -46,7 +46,8 @@ def _components(centred: Array, count: int) -> Array:
         scatter = centred.T @ centred
     if not np.isfinite(scatter).all():
         raise InputError("X has values too large for their covariance to be computed")
-    if width < 100:  # Quicker than finding some of them, and than importing SciPy.
+    # SciPy can find just a few, but its BLAS's threads then contend with NumPy's for a while.
+    if width < 1000:
         return np.linalg.eigh(scatter)[1][:, ::-1][:, :count]
     from scipy import linalg
 
