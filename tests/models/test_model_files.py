@@ -55,9 +55,10 @@ def path(tmp_path):
     return tmp_path / "model.json"
 
 
+@pytest.mark.parametrize("version", ["version1", "version2"])
 @pytest.mark.parametrize("kind", KINDS)
-def test_version_1_files_still_predict(kind):
-    tree = load(STORED / f"{kind}.json")
+def test_stored_files_still_predict(kind, version):
+    tree = load(STORED.with_name(version) / f"{kind}.json")
     X = NEW.assign(soil=[1, 0, 1]) if kind == "clssr_tree" else NEW
     assert (tree.to_model().kind, tree.to_model().classes) == (kind, ("ash", "elm", "oak"))
     assert_array_equal(probabilities(tree, X), np.eye(3))
