@@ -39,6 +39,16 @@ def whole_array(value: Any, name: str) -> Array:
     return array.astype(np.int64)
 
 
+def non_negative_array(value: Any, name: str) -> Array:
+    """Return counts or weights as `real_array` does, refusing NaN, infinities and negatives."""
+    array = real_array(value, name)
+    if not (finite := np.isfinite(array)).all():
+        raise InputError(f"{name} must be finite, but holds {array[~finite][0]}")
+    if array.min(initial=0) < 0:
+        raise InputError(f"{name} must not be negative, but holds {array.min()}")
+    return array
+
+
 def vector(array: Array, name: str) -> Array:
     """Flatten a scalar, a row or a column; refuse a matrix."""
     if sum(length > 1 for length in array.shape) > 1:

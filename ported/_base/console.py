@@ -25,3 +25,8 @@ def aligned(cells: Sequence[str], left: bool = False, least: int = 0) -> list[st
 def side_by_side(columns: Iterable[Sequence[str]], gap: str = " ") -> list[str]:
     """Return the lines of a table of aligned columns."""
     return [gap.join(line) for line in zip(*columns, strict=True)]
+
+
+def table(columns: Iterable[Sequence[str]], left: int = 1, gap: str = "  ") -> list[str]:
+    """Align the first `left` columns on the left and the others on the right. Returns the lines."""
+    return side_by_side((aligned(cells, place < left) for place, cells in enumerate(columns)), gap)

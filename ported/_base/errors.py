@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from ported._base.text import listed
+
 
 class InputError(ValueError):
     """An argument or a file cannot be used. The message names it and the cause."""
@@ -19,5 +21,4 @@ def unknown_name(what: str, name: object, known: Iterable[object]) -> InputError
     nearest = get_close_matches(str(name).lower(), by_lower_case, n=1)
     if nearest:
         return InputError(f"unknown {what} {name!r}; did you mean {by_lower_case[nearest[0]]!r}?")
-    listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
-    return InputError(f"unknown {what} {name!r}; choose from {listed or 'nothing'}")
+    return InputError(f"unknown {what} {name!r}; choose from {listed(names, 20) or 'nothing'}")

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Sequence
 
+NA_PAYLOAD = 1954
+"""The low 32 bits that tell R's NA from any other NaN."""
+
 
 def number_text(value: float, scipen: int = 0) -> str:
     """Write a number as R's `as.character` does, with up to 15 significant digits."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from ported._base.errors import InputError
 from ported._base.plain import plain
+from ported._base.text import encodable
 
 _FLOAT_KEY = "$float"
 
@@ -16,8 +17,7 @@ def json_text(value: Any) -> str:
     """Write a value on one line. What JSON cannot hold, a date say, becomes text."""
     is_ready = isinstance(value, np.ndarray) and value.dtype != object and np.isfinite(value).all()
     ready = value.tolist() if is_ready else _with_special_floats(plain(value))
-    text = json.dumps(ready, ensure_ascii=False, allow_nan=False, default=str)
-    return text.encode(errors="backslashreplace").decode()  # Half a surrogate pair has no UTF-8.
+    return encodable(json.dumps(ready, ensure_ascii=False, allow_nan=False, default=str))
 
 
 def _with_special_floats(value: Any) -> Any:

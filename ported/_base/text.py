@@ -1,5 +1,7 @@
 """Writing names, labels and counts for people to read."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 _MOST_CHARACTERS = 120
@@ -24,9 +26,20 @@ def clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
     return text if len(text) <= most else f"{text[: most * 2 // 3 - 3]}...{text[-(most // 3) :]}"
 
 
-def shown(label: Any) -> str:
+def encodable(text: str) -> str:
+    """Spell out half a surrogate pair, which neither UTF-8 nor pandas' text columns can hold."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def shown(label: Any, most: int = _MOST_CHARACTERS) -> str:
     """Write a name, class or level for reading."""
-    return printable(clipped(quoted_if_unclear(label_text(label))))
+    return printable(clipped(quoted_if_unclear(label_text(label)), most))
+
+
+def listed(texts: Iterable[str], most: int) -> str:
+    """Write "a, b, c", with dots in place of those beyond the first `most`."""
+    first = list(islice(texts, most + 1))
+    return ", ".join(first[:most] + ["..."] * (len(first) > most))
 
 
 def quoted_if_unclear(text: str, marks: str = "") -> str:

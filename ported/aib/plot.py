@@ -6,7 +6,7 @@ import numpy as np
 
 from ported._base.checks import Array, whole_number
 from ported._base.figures import Picture, literal_text
-from ported._base.text import clipped, counted, percent, shown
+from ported._base.text import counted, percent, shown
 from ported.aib.hierarchy import Hierarchy
 
 _USUAL_BRANCHES = 30
@@ -32,7 +32,7 @@ def draw(tree: Hierarchy, n_clusters: int | None, names: Array) -> Picture:
 
 def _caption(members: list[Any]) -> str:
     rest = len(members) - _NAMES_PER_BRANCH
-    names = ", ".join(clipped(shown(name), 24) for name in members[:_NAMES_PER_BRANCH])
+    names = ", ".join(shown(name, 24) for name in members[:_NAMES_PER_BRANCH])
     return names + f" +{rest:,}" * (rest > 0)
 
 

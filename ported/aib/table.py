@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ported._base.checks import Array, real_array
+from ported._base.checks import Array, non_negative_array, real_array
 from ported._base.errors import InputError
 
 MOST_VALUES = 100_000_000
@@ -27,7 +27,7 @@ def joint_masses(table: Any, name: str) -> tuple[Array, Array, int]:
         counts = np.atleast_2d(real_array(table, name))
         _check_shape(counts.shape, name)
         _check_size(counts.shape[0], counts.shape[1], name)
-        check_counts(counts, name)
+        non_negative_array(counts, name)
         width = counts.shape[1]
         columns = np.arange(width)
 
@@ -48,15 +48,6 @@ def joint_masses(table: Any, name: str) -> tuple[Array, Array, int]:
     return masses[live][:, masses.any(axis=0)] + 0.0, columns[live], width
 
 
-def check_counts(entries: Array, name: str) -> None:
-    """Refuse entries that are not finite, or are negative."""
-    finite = np.isfinite(entries)
-    if not finite.all():
-        raise InputError(f"{name} must be finite, but holds {entries[~finite][0]}")
-    if entries.min(initial=0) < 0:
-        raise InputError(f"{name} must not be negative, but holds {entries.min()}")
-
-
 def _without_empty_lines(table: Any, name: str) -> tuple[Array, Array]:
     entries = table.tocoo()
     data = real_array(entries.data, name)
@@ -64,7 +55,7 @@ def _without_empty_lines(table: Any, name: str) -> tuple[Array, Array]:
     columns, column_of = np.unique(entries.col, return_inverse=True)
     _check_size(len(rows), len(columns), name)
     counts = np.bincount(row_of * len(columns) + column_of, data, len(rows) * len(columns))
-    check_counts(counts, name)
+    non_negative_array(counts, name)
     return counts.reshape(len(rows), len(columns)), columns.astype(np.int64)
 
 

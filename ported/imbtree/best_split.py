@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ported._base.arithmetic import extended_sum
-from ported._base.checks import Array, real_array, vector, whole_array
+from ported._base.checks import Array, non_negative_array, real_array, vector, whole_array
 from ported._base.errors import InputError
 from ported._base.threads import Workers
 from ported.criteria.shapes import Impurity, Score
@@ -25,9 +25,8 @@ def Entropy(target: Any, entropy_par: Any = DEFAULT_PARAMETER, type: Any = "Shan
     `type` is "Shannon", "Renyi", "Tsallis", "Sharma-Mittal", "Sharma-Taneja", "Kapur" or any
     other impurity. The last three take two values in `entropy_par`, as R's `c(a, b)`.
     """
-    masses = vector(real_array(target, "target"), "target")
-    if not len(masses) or not (np.isfinite(masses) & (masses >= 0)).all():
-        raise InputError("target must hold class counts or probabilities: finite, and not negative")
+    if not len(masses := vector(non_negative_array(target, "target"), "target")):
+        raise InputError("target must hold class counts or probabilities, but is empty")
     score = score_of(type, entropy_par, checked=False, missing=1.0)
     if not isinstance(score, Impurity):
         raise InputError(f"type {score.name!r} scores splits, and has no value for one node")

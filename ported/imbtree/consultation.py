@@ -21,7 +21,7 @@ from ported.imbtree.registered import INTERACTIVE
 from ported.imbtree.splitter import ERRORS, PEAKS, VALUE, RatioSplitter, all_digits
 from ported.learning.steps import BEST, each_answer
 from ported.model.arrays import LEAF, NO_RULE, Tree
-from ported.model.frames import level_codes
+from ported.model.labels import level_codes
 from ported.model.model import Model
 from ported.r.text import collation_key
 from ported.tree.frontier import Frontier

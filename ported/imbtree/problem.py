@@ -22,6 +22,7 @@ from ported.learning.training import Target, Training
 from ported.model import frames
 from ported.model.columns import Column
 from ported.model.costs import cost_matrix, labelled_cost
+from ported.model.labels import level_codes
 from ported.r.text import collation_key
 from ported.tree.sample import Sample
 
@@ -167,7 +168,7 @@ def _factor_levels(labels: Sequence[Any], cost: Any) -> list[Any]:
     """Sort labels as R's `factor` does, with any class that the costs name and a fold lacks."""
     if (cost := labelled_cost(cost)) is not None:
         named = plain(cost.index)
-        if (places := frames.level_codes(labels, named)).min() >= 0:
+        if (places := level_codes(labels, named)).min() >= 0:
             labels = [*labels, *(each for j, each in enumerate(named) if j not in places)]
     is_text = any(isinstance(label, str) for label in labels)
     return sorted(labels, key=lambda label: collation_key(str(label)) if is_text else label)

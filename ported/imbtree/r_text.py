@@ -1,6 +1,6 @@
 """How ImbTreeEntropy writes thresholds, probabilities and tables."""
 
-from ported._base.console import aligned, side_by_side
+from ported._base.console import aligned, table
 from ported._base.r_numbers import number_text, rounded
 
 
@@ -19,6 +19,6 @@ def table_text(columns: dict[str, list[str]]) -> str:
     """Print a data frame whose first column is padded on the right, as data.tree's is."""
     first, *others = columns
     numbers = ["", *map(str, range(1, len(columns[first]) + 1))]
-    printed = [aligned(numbers, left=True), aligned([first, *aligned(columns[first], left=True)])]
-    printed += [aligned([heading, *columns[heading]]) for heading in others]
-    return "".join(line + "\n" for line in side_by_side(printed))
+    printed = [numbers, [first, *aligned(columns[first], left=True)]]
+    printed += [[heading, *columns[heading]] for heading in others]
+    return "".join(line + "\n" for line in table(printed, gap=" "))

@@ -10,6 +10,7 @@ from ported._base.text import label_text
 from ported.imbtree.nodes import TreeNode
 from ported.imbtree.printing import lines_of, table_of
 from ported.model import frames
+from ported.model.labels import level_codes
 from ported.model.model import Model
 from ported.views.measures import rule_measures
 
@@ -27,7 +28,7 @@ def PredictTree(tree: TreeNode, data: pd.DataFrame) -> pd.DataFrame:
     for column in (model.columns[i] for i in np.unique(tested[model.tree.rules.level_count > 0])):
         (values,) = frames.columns_by_name(data, [column.name], "data")
         declared = values.dtype.categories if isinstance(values.dtype, pd.CategoricalDtype) else []
-        if (unknown := frames.level_codes(declared, column.levels or ()) < 0).any():
+        if (unknown := level_codes(declared, column.levels or ()) < 0).any():
             level = declared[unknown.argmax()]
             raise InputError(f"factor {column.name!r} has the level {level!r}, unknown in training")
     found, classes = model.predict(X), list(model.classes)

@@ -8,7 +8,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported._base.figures import Picture, literal_text
-from ported._base.text import clipped, shown
+from ported._base.text import shown
 from ported.irootlab.bagging import trees_of
 from ported.irootlab.confusion import estlog_classxclass
 from ported.irootlab.data import data_set, has_axis, irdata, labels_of
@@ -79,7 +79,7 @@ def _class_means(data: irdata) -> list[tuple[str, Array]]:
     if len(numbers) > _MOST_CLASSES:
         raise InputError(f"at most {_MOST_CLASSES} classes can be drawn, not {len(numbers)}")
     return [
-        (f"{clipped(shown(labels[number]), 30)} ({size:,})", data.X[classes == number].mean(axis=0))
+        (f"{shown(labels[number], 30)} ({size:,})", data.X[classes == number].mean(axis=0))
         for number, size in zip(numbers, sizes, strict=True)
     ]
 

@@ -12,6 +12,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported.learner.settings import Settings
 from ported.model.arrays import Tree
+from ported.model.costs import cheapest_classes
 from ported.tree.hooks import Proposals
 from ported.tree.pruning import (
     Pruner,
@@ -28,14 +29,6 @@ Risk = Callable[[Array], Array]
 def decrease(risk: Risk, masses: Array, left: Array, right: Array) -> Array:
     """Return how much each split lowers the risk."""
     return risk(masses) - (risk(left) + risk(right))
-
-
-def cheapest_classes(p: Array, cost: Array | None) -> Array:
-    """Return the class of least expected cost for each row of probabilities; the first, if tied."""
-    if cost is None:
-        return p.argmax(axis=1)
-    expected = p @ cost
-    return (expected <= expected.min(axis=1, keepdims=True) * (1 + 1e-14)).argmax(axis=1)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ported._base.checks import Array, number, one_of, real_array, whole_number
+from ported._base.checks import Array, non_negative_array, number, one_of, whole_number
 from ported._base.errors import InputError
 from ported.criteria.shapes import Criterion, as_criterion
 from ported.model.costs import cost_matrix
@@ -88,10 +88,11 @@ class Settings:
 
     def row_weights(self, sample_weight: Any, codes: Array, classes: Sequence[Any]) -> Array | None:
         """Return each row's weight times its class's, or None if all are 1."""
-        weights = None if sample_weight is None else checked_weights(sample_weight, "sample_weight")
-        if weights is not None and weights.shape not in ((), codes.shape):
-            raise InputError(f"sample_weight has shape {weights.shape}, for {len(codes)} rows")
-        if weights is not None:
+        weights = None
+        if sample_weight is not None:
+            weights = non_negative_array(sample_weight, "sample_weight")
+            if weights.shape not in ((), codes.shape):
+                raise InputError(f"sample_weight has shape {weights.shape}, for {len(codes)} rows")
             weights = np.broadcast_to(weights, codes.shape)
         if self.class_weight is not None:
             scale = self._class_weights(np.bincount(codes), classes)
@@ -107,17 +108,9 @@ class Settings:
             unknown = [label for label in given if label not in classes]
             if unknown and not all(label in given for label in classes):
                 raise InputError(f"class_weight names {unknown[0]!r}, which is no class")
-            return checked_weights([given.get(label, 1) for label in classes], "class_weight")
+            return non_negative_array([given.get(label, 1) for label in classes], "class_weight")
         one_of(given, "class_weight", ("balanced",))
         return counts.sum() / (len(counts) * counts)
-
-
-def checked_weights(given: Any, name: str) -> Array:
-    """Return weights as doubles."""
-    weights = real_array(given, name)
-    if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise InputError(f"{name} must be finite, and not negative")
-    return weights
 
 
 def _count(given: Any, name: str, whole: int, least: int, rounding: Any = math.ceil) -> int:

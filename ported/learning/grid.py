@@ -131,9 +131,8 @@ class _Criteria:
     """Hands each criterion the parameters that it has, in the way that the learner takes them."""
 
     def __init__(self, learner: Learner, base: dict[str, Any], values: Mapping[str, Any]) -> None:
-        by_kind = {each.kind: each.name for each in learner.parameters}
-        self._base, self._name = base, by_kind.get("criterion")
-        self._holder = by_kind.get("criterion parameters")
+        self._base, self._name = base, learner.parameter_of("criterion")
+        self._holder = learner.parameter_of("criterion parameters")
         self._bound: dict[Any, Criterion] = {}
         self._tuned = [name for name in values if name not in base]
         given = values.get(self._name, [base[self._name]]) if self._name else []

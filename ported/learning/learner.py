@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ported._base.errors import InputError, PluginError, unknown_name
-from ported.learning.parameters import Parameter
+from ported.learning.parameters import Kind, Parameter
 from ported.learning.training import Target, Training
 from ported.model.model import Model
 from ported.registry import registry
@@ -99,9 +99,13 @@ class Learner:
             raise unknown_name(f"parameter of {self.name}", name, self.defaults)
         return {p.name: p.checked(given.get(p.name, p.default)) for p in self.parameters}
 
+    def parameter_of(self, kind: Kind) -> str | None:
+        """Return the name of the parameter of this kind, if there is one."""
+        return next((each.name for each in self.parameters if each.kind == kind), None)
+
     def cost_of(self, settings: Mapping[str, Any]) -> Any:
         """Return the costs among these settings, if there are any."""
-        return next((settings.get(p.name) for p in self.parameters if p.kind == "cost"), None)
+        return settings.get(self.parameter_of("cost") or "")
 
     def training(self, features: Any, target: Target, **fields: Any) -> Training:
         """Return a data frame as the rows to learn from. `fields` are those of `Training`."""

@@ -12,6 +12,7 @@ from ported._base.checks import Array
 from ported.criteria.context import Context
 from ported.model.arrays import LEFT, RIGHT, STOP, Tree
 from ported.model.columns import Column
+from ported.model.labels import level_codes
 from ported.model.model import Model
 
 _TIE = 1 + 1e-12  # Sums of weights that are equal on paper can differ in their last bits.
@@ -33,8 +34,6 @@ class Target:
         """Return the target numbered by these classes, which must include all that have rows."""
         if tuple(classes) == self.classes:
             return self
-        from ported.model.frames import level_codes
-
         codes = level_codes(self.classes, classes)[self.codes]
         return replace(self, codes=codes, classes=tuple(classes))
 

@@ -15,7 +15,7 @@ from ported.learning.prunings import Prunings
 from ported.learning.search import Failed, Fold, Search
 from ported.learning.training import Target, Training
 from ported.learning.watching import Progress
-from ported.model.frames import level_codes
+from ported.model.labels import in_class_order, level_codes, recoded
 
 MEASURES = ("accuracy", "balanced_accuracy", "kappa", "auc", "cost")
 """Each is a field of `Scores`, but that cost is per row. Only cost is better when lower."""
@@ -99,7 +99,7 @@ class Tally:
     @cached_property
     def predicted(self) -> Array:
         """Settings by groups: the class, or -1."""
-        return np.append(self._places, -1)[self._trees.labels(self._nodes)]
+        return recoded(self._trees.labels(self._nodes), self._places)
 
     def curves(self, index: int, codes: Iterable[int]) -> Iterator[scores.RocCurve]:
         """Yield one tree's ROC curve for each of these classes against the rest."""
@@ -112,13 +112,6 @@ class Tally:
     def _auc(self, index: int) -> float:
         codes = [1] if self._class_count == 2 else range(self._class_count)
         return float(mean_of_defined(np.array([each.auc for each in self.curves(index, codes)])))
-
-
-def in_class_order(probabilities: Array, places: Array, class_count: int) -> Array:
-    """Move each column to its place. That of a class at -1 is dropped."""
-    moved = np.zeros((len(probabilities), class_count + 1))
-    moved[:, places] = probabilities
-    return moved[:, :-1]
 
 
 def mean_of_defined(values: Array) -> Array:

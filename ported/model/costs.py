@@ -1,4 +1,4 @@
-"""Reading a matrix of misclassification costs."""
+"""Misclassification costs: reading their matrix, and the class that costs least."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,6 +9,7 @@ from ported._base.checks import Array, real_array
 from ported._base.errors import InputError
 from ported._base.plain import plain
 from ported._base.text import label_text
+from ported.model.labels import level_codes
 
 
 def cost_matrix(cost: Any, classes: Sequence[Any]) -> Array:
@@ -41,8 +42,6 @@ def labelled_cost(cost: Any) -> Any:
 
 
 def _places(cost: Any, axis: int, classes: Sequence[Any]) -> Array:
-    from ported.model.frames import level_codes
-
     labels = cost.axes[axis]
     places = level_codes(classes, plain(labels))
     if (places < 0).any() or labels.has_duplicates:
@@ -51,3 +50,11 @@ def _places(cost: Any, axis: int, classes: Sequence[Any]) -> Array:
             f"{', '.join(map(label_text, classes))} once; they are {labels.tolist()!r:.200}"
         )
     return places
+
+
+def cheapest_classes(p: Array, cost: Array | None) -> Array:
+    """Return the class of least expected cost for each row of probabilities; the first, if tied."""
+    if cost is None:
+        return p.argmax(axis=1)
+    expected = p @ cost
+    return (expected <= expected.min(axis=1, keepdims=True) * (1 + 1e-14)).argmax(axis=1)

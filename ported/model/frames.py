@@ -11,19 +11,7 @@ from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported.model.columns import Column
 from ported.model.model import Model
-from ported.model.series import as_labels, encode, is_numeric, level_codes, typed
-
-__all__ = [
-    "as_labels",
-    "column_places",
-    "columns_by_name",
-    "encode",
-    "is_numeric",
-    "is_plain_floats",
-    "level_codes",
-    "matrix_for",
-    "training_matrix",
-]
+from ported.model.series import encode, typed
 
 
 def columns_by_name(frame: Any, names: Iterable[Any], argument: str) -> list[pd.Series]:

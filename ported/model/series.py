@@ -1,6 +1,5 @@
 """What one column of a frame holds, and its values as the doubles that a tree reads."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from datetime import time
 from typing import Any
@@ -15,6 +14,7 @@ from ported._base.plain import plain
 from ported._base.text import label_text
 from ported.model import text_values
 from ported.model.columns import Column
+from ported.model.labels import level_codes
 from ported.model.text_values import Rule, Spelling
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
@@ -83,28 +83,6 @@ def encode(values: pd.Series, column: Column) -> Array:
     if isinstance(values.dtype, np.dtype) and values.dtype != object:
         return values.to_numpy(np.float64)
     return values.astype("Float64").to_numpy(np.float64, na_value=np.nan)
-
-
-def level_codes(labels: Sequence[Any] | pd.Index, levels: Sequence[Any]) -> Array:
-    """Return each label's place among the levels, or -1. The number 2 also finds "2" or "02"."""
-    by_value = {level: code for code, level in enumerate(levels)}
-    if None not in (found := list(map(by_value.get, labels))):
-        return np.array(found, np.int64)
-    by_text = {label_text(level): code for code, level in enumerate(levels)}
-    by_meaning: dict[float | str, int] = {}
-    for text, code in by_text.items():
-        key = text_values.meaning(text)
-        by_meaning[key] = -1 if key in by_meaning else code
-
-    def place(label: Any) -> int:
-        if (text := label_text(label)) in by_text or isinstance(label, str):
-            return by_text.get(text, -1)
-        return by_meaning.get(text_values.meaning(text), -1)
-
-    codes = (
-        place(label) if code is None else code for label, code in zip(labels, found, strict=True)
-    )
-    return np.fromiter(codes, np.int64, len(labels))
 
 
 def _level_numbers(values: pd.Series, name: str, levels: tuple[Any, ...]) -> Array:

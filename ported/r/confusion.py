@@ -10,7 +10,7 @@ from scipy import special
 from ported._base.arithmetic import extended_sum
 from ported._base.checks import Array, one_of
 from ported._base.errors import InputError, unknown_name
-from ported.model.frames import level_codes
+from ported.model.labels import level_codes, recoded
 from ported.r.confusion_text import HIDDEN, confusion_text
 from ported.r.text import level_text
 from ported.scores import measures
@@ -76,13 +76,13 @@ def _counted(data: pd.Categorical, reference: pd.Categorical) -> tuple[pd.Index,
         raise InputError("reference must have at least two levels")
     if len(data.categories) > len(levels):
         raise InputError("data has more levels than reference")
-    places = np.append(level_codes(data.categories.tolist(), levels.tolist()), -1)
-    for code in np.flatnonzero(places[:-1] < 0):
+    places = level_codes(data.categories.tolist(), levels.tolist())
+    for code in np.flatnonzero(places < 0):
         if (data.codes == code).any():
             raise InputError(f"data holds {data.categories[code]!r}, no level of reference")
     known = reference.codes >= 0
     counts = measures.confusion_matrix(
-        reference.codes[known], places[data.codes[known]], len(levels)
+        reference.codes[known], recoded(data.codes[known], places), len(levels)
     )[:, :-1]
     if not counts.any():
         raise InputError("no row has both a value in data and one in reference")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ported._base.checks import Array
-from ported._base.console import aligned, side_by_side, width
+from ported._base.console import aligned, side_by_side, table, width
 from ported._base.r_numbers import group_text, number_text, rounded
 
 HIDDEN = {
@@ -29,17 +29,17 @@ def confusion_text(
     """Return R's text. `confusion` has a row per true class; NA is masked in `by_class`."""
     shown = {name: each.tolist() for name, each in by_class.items() if name not in HIDDEN[mode]}
     columns = [_statistics(values) for values in zip(*shown.values(), strict=True)]
-    lines = ["Confusion Matrix and Statistics", "", *_table(labels, confusion)]
+    lines = ["Confusion Matrix and Statistics", "", *_counts(labels, confusion)]
     if positive is not None:
         statistics = zip(shown, columns[positive], strict=True)
         last = [_BLANK, ("'Positive' Class", labels[positive]), _BLANK]
         return "\n".join(lines + _named([*_overall(overall), _BLANK, *statistics, *last]))
-    headed = (aligned([f"Class: {c}", *texts]) for c, texts in zip(labels, columns, strict=True))
+    headed = ([f"Class: {c}", *texts] for c, texts in zip(labels, columns, strict=True))
     lines += ["", "Overall Statistics", *_named(_overall(overall)), "", "Statistics by Class:", ""]
-    return "\n".join(lines + side_by_side([aligned(["", *shown], left=True), *headed]))
+    return "\n".join(lines + table([["", *shown], *headed], gap=" "))
 
 
-def _table(labels: list[str], confusion: Array) -> list[str]:
+def _counts(labels: list[str], confusion: Array) -> list[str]:
     first = aligned([f"  {label}" for label in aligned(labels, left=True)], least=10)
     room, digits = width(first[0]), len(str(confusion.max()))
     counts = (

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ported._base.errors import InputError
 from ported._base.plain import plain
-from ported.model import frames
 from ported.model.costs import cost_matrix
+from ported.model.labels import level_codes, recoded
 from ported.scores.record import Scores, score_codes
 
 
@@ -26,17 +26,17 @@ def score_labels(
         raise InputError("actual has a missing value")
     if classes is None:
         known = truth.categories.tolist()
-        classes = known + guess.categories[frames.level_codes(guess.categories, known) < 0].tolist()
+        classes = known + guess.categories[level_codes(guess.categories, known) < 0].tolist()
         if not isinstance(getattr(actual, "dtype", None), pd.CategoricalDtype):
             classes = pd.Categorical(classes).categories
     classes, codes = tuple(plain([*classes])), []
     for name, labels in (("actual", truth), ("predicted", guess)):
-        places = np.append(frames.level_codes(labels.categories, classes), -1)[labels.codes]
+        places = recoded(labels.codes, level_codes(labels.categories, classes))
         for row in np.flatnonzero((places < 0) & (labels.codes >= 0)):
             raise InputError(f"{name} holds {labels[row]!r}, which is not among the classes")
         codes.append(places)
     if isinstance(probabilities, pd.DataFrame):
-        columns = frames.level_codes(classes, probabilities.columns.tolist())
+        columns = level_codes(classes, probabilities.columns.tolist())
         for code in np.flatnonzero(columns < 0):
             raise InputError(f"probabilities has no column for the class {classes[code]!r}")
         probabilities = probabilities.iloc[:, columns]

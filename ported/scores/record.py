@@ -8,13 +8,11 @@ from typing import Any
 import numpy as np
 
 from ported._base.checks import Array, real_array
-from ported._base.console import aligned, side_by_side
+from ported._base.console import table
 from ported._base.errors import InputError
 from ported._base.text import label_text, shown
 from ported.scores import measures
 from ported.scores.roc import RocCurve, roc_curve
-
-NO_CLASS = "(no class)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +66,7 @@ class Scores:
         """Return the confusion matrix's headings and counts, with unclassified rows if any."""
         names = [shown(label) for label in self.classes]
         if self.unclassified.any():
-            return [*names, NO_CLASS], np.column_stack([self.confusion, self.unclassified])
+            return [*names, "(no class)"], np.column_stack([self.confusion, self.unclassified])
         return names, self.confusion
 
     def text(self) -> str:
@@ -147,5 +145,5 @@ def _figure(value: float) -> str:
 def _table(
     names: list[str], headings: Iterable[str], columns: Iterable[Iterable[str]]
 ) -> list[str]:
-    cells = (aligned([top, *column]) for top, column in zip(headings, columns, strict=True))
-    return side_by_side([aligned(["", *names], left=True), *cells], "  ")
+    headed = ([top, *column] for top, column in zip(headings, columns, strict=True))
+    return table([["", *names], *headed])

@@ -15,7 +15,7 @@ from ported.irootlab.adapter import as_block
 from ported.irootlab.data import columns_of, irdata
 from ported.irootlab.prediction import classify, is_classifier
 from ported.irootlab.settings import Settings, setting_names
-from ported.model.frames import level_codes
+from ported.model.labels import in_class_order, level_codes
 from ported.sklearn.inputs import class_codes, refusing
 
 
@@ -66,9 +66,9 @@ class IRootLabStep(TransformerMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> Array:
         """Return the probabilities, in the order of `classes_`."""
         data = self._data(X)
-        found, probabilities = classify(self.block_, data), np.zeros((data.no, len(self.classes_)))
-        probabilities[:, level_codes(found.classes, self.classes_.tolist())] = found.probabilities
-        return probabilities
+        found = classify(self.block_, data)
+        places = level_codes(found.classes, self.classes_.tolist())
+        return in_class_order(found.probabilities, places, len(self.classes_))
 
     @available_if(_classifies)
     def predict(self, X: Any) -> Array:

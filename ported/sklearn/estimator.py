@@ -15,6 +15,7 @@ from ported._base.errors import InputError
 from ported.criteria.context import side_columns
 from ported.learning.learner import DEFAULT_LEARNER, Learner, find_learner, learner_of
 from ported.learning.training import Training
+from ported.model.labels import in_class_order, level_codes
 from ported.model.model import Model
 from ported.model.prediction import Prediction
 from ported.sklearn.inputs import prediction_matrix, training_rows
@@ -67,8 +68,6 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         self.classes_, self.n_classes_ = classes, len(classes)
         self._places = None  # Of the model's classes in classes_, where they differ.
         if model.classes != self.model_.estimator_classes:
-            from ported.model.frames import level_codes
-
             self._places = level_codes(model.classes, classes.tolist())
         return self
 
@@ -88,9 +87,8 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         found = self._prediction(X)
         if self._places is None:
             return found.probabilities
-        by_node = np.zeros((len(found.node_labels), len(self.classes_) + 1))
-        by_node[:, self._places] = found.node_probabilities
-        return by_node[:, :-1].take(found.nodes, axis=0)
+        by_node = in_class_order(found.node_probabilities, self._places, len(self.classes_))
+        return by_node.take(found.nodes, axis=0)
 
     def predict_log_proba(self, X: Any) -> Array:
         """Return the logarithm of `predict_proba`."""

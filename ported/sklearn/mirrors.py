@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from ported._base.checks import non_negative_array
 from ported._base.errors import InputError
-from ported.learner.settings import checked_weights
 from ported.learning.learner import find_learner
 from ported.learning.training import Training
 from ported.sklearn.estimator import TreeEstimator
@@ -61,7 +61,10 @@ class ImbTreeClassifier(_MirrorClassifier):
         """Turn any weights into what R takes: none below 1, and none at all beside costs."""
         if rows.weights is None:
             return rows
-        weights, rows = checked_weights(rows.weights, "sample_weight"), replace(rows, weights=None)
+        weights, rows = (
+            non_negative_array(rows.weights, "sample_weight"),
+            replace(rows, weights=None),
+        )
         if weights.shape != rows.target.codes.shape or not weights.any():
             raise InputError("sample_weight must have a weight for each row, and not all zero")
         if self.cost is None:

@@ -13,7 +13,8 @@ import numpy as np
 from ported import scores
 from ported._base.checks import Array
 from ported.learning.prunings import Prunings
-from ported.learning.trials import Tally, in_class_order
+from ported.learning.trials import Tally
+from ported.model.labels import in_class_order
 from ported.scores.measures import margins
 
 _BY_CLASS = [a + b for a in ("precision", "recall", "f1") for b in ("", "_macro", "_weighted")]

@@ -14,7 +14,7 @@ from sklearn.utils.validation import _check_method_params
 
 from ported._base.checks import Array
 from ported.learning.prunings import Prunings
-from ported.model.frames import level_codes
+from ported.model.labels import level_codes
 from ported.sklearn.inputs import class_codes
 from ported.sklearn.search_measures import NAMES, Measures
 

@@ -11,7 +11,8 @@ from sklearn.tree._tree import NODE_DTYPE, TREE_UNDEFINED
 from ported._base.checks import Array, real_array
 from ported._base.errors import InputError
 from ported.model.arrays import LEFT
-from ported.model.frames import level_codes, matrix_for
+from ported.model.frames import matrix_for
+from ported.model.labels import level_codes
 from ported.model.model import Model, as_model, shannon_bits
 from ported.model.routing import find_leaves
 

@@ -9,6 +9,7 @@ from functools import reduce
 from typing import get_args
 from xml.etree import ElementTree
 
+from ported._base.console import table
 from ported._base.text import printable, shown
 from ported.verify.agreement import Error, Mismatch
 from ported.verify.compare import Difference
@@ -83,9 +84,7 @@ def _counts(outcomes: Sequence[Outcome]) -> list[str]:
 
 
 def _table(rows: list[list[str]]) -> list[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
-    return [printable(line.rstrip()) for line in lines]
+    return [printable(line.rstrip()) for line in table(zip(*rows, strict=True))]
 
 
 def as_json(outcomes: Sequence[Outcome]) -> str:

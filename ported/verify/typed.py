@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ported._base.checks import Array
+from ported._base.r_numbers import NA_PAYLOAD
 
-_NA_MARK = 1954
-NA = float(np.uint64(0x7FF8_0000_0000_0000 + _NA_MARK).view(np.float64))
+NA = float(np.uint64(0x7FF8_0000_0000_0000 + NA_PAYLOAD).view(np.float64))
 """R's missing number: a NaN with a mark, which arithmetic hands on in NumPy as it does in R."""
 
 INTEGERS = tuple(f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64))
@@ -78,7 +78,7 @@ def block(type: str, entries: Array) -> Block:
     """Return an array in which only `NA` and NaT are missing."""
     missing = np.zeros(entries.shape, bool)
     if entries.dtype == np.float64:
-        missing = np.isnan(entries) & (entries.view(np.uint64).astype(np.uint32) == _NA_MARK)
+        missing = np.isnan(entries) & (entries.view(np.uint64).astype(np.uint32) == NA_PAYLOAD)
     elif entries.dtype.kind == "M":
         missing = np.isnat(entries)
     return Block(type, entries, np.asarray(missing))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ported._base.figures import Picture, literal_text
-from ported._base.text import clipped, percent, shown
+from ported._base.text import percent, shown
 from ported.model.model import as_model
 
 _MOST_BARS = 30
@@ -16,7 +16,7 @@ def plot_importance(model: Any) -> Picture:
     model = as_model(model)
     shares = np.nan_to_num(model.importances())
     top = np.argsort(-shares, kind="stable")[:_MOST_BARS]
-    names = [clipped(shown(model.columns[j].name), 60) for j in top]
+    names = [shown(model.columns[j].name, 60) for j in top]
     figure = Picture(
         (5.5 + 0.1 * max(map(len, names)), 0.9 + 0.28 * len(top)), layout="constrained"
     )

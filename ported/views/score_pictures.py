@@ -9,7 +9,7 @@ from ported._base.checks import real_array
 from ported._base.console import width
 from ported._base.errors import InputError
 from ported._base.figures import Picture, literal_text
-from ported._base.text import clipped, percent, shown
+from ported._base.text import percent, shown
 from ported.scores.record import Scores
 
 _MOST_WRITTEN = 30
@@ -121,4 +121,4 @@ def roc_picture(scores: Scores, format: str = "svg") -> bytes:
 
 
 def _names(labels: Sequence[Any]) -> list[str]:
-    return [clipped(shown(label), 40) for label in labels]
+    return [shown(label, 40) for label in labels]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ported._base.figures import Picture, literal_text
-from ported._base.text import clipped, shown
+from ported._base.text import shown
 
 _MOST_TICKS = 25
 
@@ -31,7 +31,7 @@ def plot_tuning(
     if is_ordered:
         order.sort(key=lambda place: math.inf if values[place] is None else values[place])
     held_out, spread, training = (np.asarray(each)[order] for each in (held_out, spread, training))
-    labels = [clipped(shown(values[place]), 30) for place in order]
+    labels = [shown(values[place], 30) for place in order]
     figure = Picture((7.2, 4.6), layout="constrained")
     axes, style = figure.subplots(), literal_text([*labels, parameter, title])
     places, line = np.arange(len(order)), "-" if is_ordered else ""

@@ -13,6 +13,7 @@ from ported._base.text import (
     clipped,
     counted,
     label_text,
+    listed,
     percent,
     printable,
     quoted_if_unclear,
@@ -59,8 +60,7 @@ def class_names(model: Model) -> list[str]:
 def shares(p: list[float], names: list[str]) -> str:
     """Write a node's greatest probabilities."""
     present = sorted((j for j, share in enumerate(p) if share), key=p.__getitem__, reverse=True)
-    parts = [f"{percent(p[j])} {names[j]}" for j in present[:_MOST_SHARES]]
-    return ", ".join(parts + ["..."] * (len(present) > _MOST_SHARES))
+    return listed((f"{percent(p[j])} {names[j]}" for j in present), _MOST_SHARES)
 
 
 def headline(model: Model) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ported._base.errors import InputError
 from ported._base.plain import plain
-from ported.model.frames import level_codes
+from ported.model.labels import level_codes
 from ported.scores import Scores
 from ported.workflow.predicting import predict_table
 from ported.workflow.recipes import NamedFile

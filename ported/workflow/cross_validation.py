@@ -11,9 +11,9 @@ from ported._base.text import shown
 from ported.learning.learner import Learner, find_learner
 from ported.learning.search import Failed, Search
 from ported.learning.training import Target, Training
-from ported.learning.trials import in_class_order
 from ported.learning.watching import Progress
-from ported.model.frames import level_codes
+from ported.model.costs import cheapest_classes
+from ported.model.labels import in_class_order, level_codes, recoded
 from ported.model.model import Model
 from ported.model.prediction import NO_CLASS
 from ported.scores import Scores, score_codes
@@ -90,7 +90,7 @@ def validate(
     predicted, probabilities = np.empty(size, np.int64), np.empty((size, count))
     for (_, held_out), model in zip(folds.parts, models, strict=True):
         found, places = model.predict(rows.X[held_out]), level_codes(model.classes, actual.classes)
-        predicted[held_out] = np.append(places, NO_CLASS)[found.labels]
+        predicted[held_out] = recoded(found.labels, places)
         probabilities[held_out] = in_class_order(found.probabilities, places, count)
     scores = score_codes(actual.classes, actual.codes, predicted, probabilities, prices)
     if data.groups is None:
@@ -108,6 +108,5 @@ def _per_group(
         return None
     sums = np.column_stack([np.bincount(groups, each) for each in probabilities.T])
     means = sums / np.bincount(groups)[:, None]
-    chosen = means.argmax(axis=1) if cost is None else (means @ cost).argmin(axis=1)
-    predicted = np.where(means.any(axis=1), chosen, NO_CLASS)
+    predicted = np.where(means.any(axis=1), cheapest_classes(means, cost), NO_CLASS)
     return score_codes(actual.classes, classes, predicted, means, cost)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.errors import InputError
+from ported._base.text import encodable
 from ported.model.arrays import STOP, Rules, Tree
 from ported.model.columns import DATE_ORDERS, TIME_KINDS, Column
 from ported.model.model import Model, OnMissing
@@ -154,7 +155,7 @@ def _rows(nodes: dict[str, Any], name: str, size: int) -> Array:
 
 def _column(entry: Any) -> Column:
     require(isinstance(entry, dict), "each of columns must be an object")
-    name = _encodable(field_of(entry, "name", str))
+    name = encodable(field_of(entry, "name", str))
     if "levels" in entry:
         return Column(name, _labels(entry, "levels"), field_of(entry, "ordered", bool))
     known = {"time": TIME_KINDS, "date_order": DATE_ORDERS}
@@ -178,12 +179,7 @@ def _labels(entry: dict[str, Any], name: str) -> tuple[Any, ...]:
         all(label.bit_length() < 1024 for label in labels if isinstance(label, int)),
         f"{name} has a number that is too large",
     )
-    return tuple(_encodable(label) if isinstance(label, str) else label for label in labels)
-
-
-def _encodable(text: str) -> str:
-    """Spell out half a surrogate pair, which pandas' text columns cannot hold."""
-    return text.encode(errors="backslashreplace").decode()
+    return tuple(encodable(label) if isinstance(label, str) else label for label in labels)
 
 
 def _numbers(entry: dict[str, Any], name: str, kind: type, length: int | None = None) -> Array:

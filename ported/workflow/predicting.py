@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.model.frames import encode, matrix_for
+from ported.model.frames import matrix_for
 from ported.model.prediction import NO_CLASS
+from ported.model.series import encode
 
 
 def predict_table(

@@ -132,11 +132,10 @@ class Recipe:
         """Return the settings that have names, and the shared options that stand for the rest."""
         if not self.criterion_values:
             return self.given, {}
-        by_kind = {each.kind: each.name for each in self.learner.parameters}
-        if holder := by_kind.get("criterion parameters"):
+        if holder := self.learner.parameter_of("criterion parameters"):
             return self.given | {holder: self.criterion_values}, {}
-        named = dict(self.given)
-        criterion = named.pop(by_kind["criterion"], self.learner.defaults[by_kind["criterion"]])
+        named, chooser = dict(self.given), str(self.learner.parameter_of("criterion"))
+        criterion = named.pop(chooser, self.learner.defaults[chooser])
         return named, {"criterion": criterion, "param": self.criterion_values}
 
     def settings(self) -> dict[str, Any]:

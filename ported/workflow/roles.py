@@ -13,14 +13,14 @@ import pandas as pd
 
 from ported._base.errors import InputError, unknown_name
 from ported._base.plain import plain
-from ported._base.text import counted, shown
+from ported._base.text import counted, listed, shown
 from ported.criteria.context import side_columns
 from ported.files.reading import Reading
 from ported.files.typed_table import Nested
 from ported.learning.learner import Learner
 from ported.learning.training import Target, Training
 from ported.model.columns import Column
-from ported.model.frames import as_labels, encode, is_numeric
+from ported.model.series import as_labels, encode, is_numeric
 from ported.workflow.identifiers import why_identifier
 
 _FEW_CLASSES = 20
@@ -67,8 +67,7 @@ class Roles:
     def remarks(self) -> list[str]:
         """Say what the target is, and what was left out."""
         counts = self.target.value_counts(sort=False)
-        listed = [f"{shown(label)} {count:,}" for label, count in counts.iloc[:10].items()]
-        classes = ", ".join(listed + ["..."] * (len(counts) > 10))
+        classes = listed((f"{shown(label)} {count:,}" for label, count in counts.items()), 10)
         guess = f" (a guess: {self.guess}; --target names another)" if self.guess else ""
         columns = [
             f"Left out {name!r}, as {why}; --features keeps it"
@@ -156,10 +155,8 @@ def assign_roles(
 
 def _names(given: Sequence[str] | str, table: pd.DataFrame) -> list[str]:
     """List names once each. One that is no column may be several, between commas."""
-    listed = map(str, [given] if isinstance(given, str) else given)
-    parts = (
-        [name] if name in table.columns else map(str.strip, name.split(",")) for name in listed
-    )
+    names = map(str, [given] if isinstance(given, str) else given)
+    parts = ([name] if name in table.columns else map(str.strip, name.split(",")) for name in names)
     return list(dict.fromkeys(chain.from_iterable(parts)))
 
 

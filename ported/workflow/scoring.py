@@ -9,10 +9,9 @@ import pandas as pd
 from ported._base.checks import Array
 from ported._base.errors import InputError, unknown_name
 from ported._base.plain import plain
-from ported._base.text import shown
-from ported.learning.trials import in_class_order
+from ported._base.text import listed, shown
 from ported.model.costs import cost_matrix, labelled_cost
-from ported.model.frames import level_codes
+from ported.model.labels import in_class_order, level_codes
 from ported.model.model import predicting_model
 from ported.scores import Scores, score_codes
 from ported.workflow.predicting import predict_table
@@ -42,18 +41,19 @@ def score_table(
     labels, known = plain(labels), len(model.classes)
     places = level_codes(labels, model.classes)
     new = [label for label, place in zip(labels, places, strict=True) if place < 0]
+    strangers = listed(map(shown, new), 5)
     if len(new) == len(labels):
         raise InputError(
-            f"column {target.name!r} holds none of the tree's classes ({_listed(model.classes)}), "
-            f"but {_listed(new)}"
+            f"column {target.name!r} holds none of the tree's classes "
+            f"({listed(map(shown, model.classes), 5)}), but {strangers}"
         )
     if new:
         places[places < 0] = known + np.arange(len(new))
-        remarks.append(f"The tree never saw the class {_listed(new)}; all such rows are errors")
+        remarks.append(f"The tree never saw the class {strangers}; all such rows are errors")
     classes = [*model.classes, *new]
     saved = model.settings.get("cost_by_class", model.settings.get("cost"))
     if cost is None and saved is not None and new:
-        raise InputError(f"the tree's costs lack the class {_listed(new)}; give --cost")
+        raise InputError(f"the tree's costs lack the class {strangers}; give --cost")
     probabilities = predictions.iloc[:, :-1].to_numpy()
     return score_codes(
         classes,
@@ -86,7 +86,3 @@ def target_name(model: Any, table: pd.DataFrame, given: str | None = None) -> st
     lacks = "" if model.target is None else f", as there is no {model.target!r}"
     columns = ", ".join(map(str, table.columns))
     raise InputError(f"give --target, the true classes{lacks}; the columns are {columns:.300}")
-
-
-def _listed(labels: Any) -> str:
-    return ", ".join(map(shown, labels[:5])) + ", ..." * (len(labels) > 5)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ported._base import console
 from ported._base.checks import Array, one_of
-from ported._base.console import aligned, side_by_side
 from ported._base.plain import plain
 from ported._base.text import clipped, counted, printable
 from ported.files.spreadsheet import csv_text
@@ -119,7 +119,7 @@ class Tuning:
                 [heading, *("-" if np.isnan(x) else format(x, form) for x in best[name])]
             )
         lines = [f"{counted(len(table), 'setting')} in {self.folds.title()}"]
-        lines += side_by_side(map(aligned, columns), "  ")
+        lines += console.table(columns, left=0)
         if more := (errors == "").sum() - len(best):
             lines.append(f"... and {more:,} more")
         for error, count in errors[errors != ""].value_counts().head(5).items():

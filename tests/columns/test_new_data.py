@@ -11,7 +11,8 @@ from scipy.io import savemat
 
 from ported import InputError, read_table
 from ported.files.new_data import read_for
-from ported.model.frames import encode, training_matrix
+from ported.model.frames import training_matrix
+from ported.model.series import encode
 
 
 def model_of(table, target, ignored=(), **members):

@@ -11,7 +11,8 @@ from numpy.testing import assert_array_equal
 import ported
 from ported import InputError, read_table, views
 from ported.model.columns import Column
-from ported.model.frames import encode, training_matrix
+from ported.model.frames import training_matrix
+from ported.model.series import encode
 from ported.sklearn import TreeClassifier
 
 DAYS = [19753, 19754, np.nan]  # 31 January and 1 February 2024.
