@@ -10,7 +10,7 @@ from ported._base.errors import InputError, unknown_name
 from ported.verify.call import Args, FixtureCall, FixtureError
 from ported.verify.functions import Port
 from ported.verify.notation import value_of, written
-from ported.verify.values import data_frame
+from ported.verify.plain_values import data_frame
 
 _FILE_OPTIONS = ("file", "variable", "column", "columns", "as")
 # As R, MATLAB and Python spell them. To YAML they are text.

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from ported._base.errors import InputError
+from ported._base.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -26,6 +26,13 @@ Cause = Literal["departure", "not promised", "tie within rounding", "real differ
 
 class FixtureError(InputError):
     """A fixture is malformed. Unlike other refusals, this never satisfies `raises`."""
+
+
+def refuse_unknown(what: str, names: Iterable[str], known: Sequence[str], place: str = "") -> None:
+    """Refuse a fixture that uses a name which is not among `known`."""
+    for name in names:
+        if name not in known:
+            raise FixtureError(f"{place}{unknown_name(what, name, known)}")
 
 
 @dataclass(frozen=True)

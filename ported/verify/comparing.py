@@ -13,10 +13,10 @@ from ported._base.errors import InputError
 from ported.verify import report
 from ported.verify.arguments import as_data, by_key, is_file
 from ported.verify.call import FixtureCall, FixtureError, Original
-from ported.verify.compare import FIXED, Difference
 from ported.verify.fixtures import FORMAT_VERSION, Case, cases_of, checked, read_fixture, recorded
 from ported.verify.functions import Function, matlab_original, port_call, r_original
 from ported.verify.interpreters import Settings, ask, original_of
+from ported.verify.plain_agreement import FIXED, Difference
 from ported.verify.recording import answered, check_writable, is_lost, sourced, write_fixture
 from ported.verify.runner import Outcome, check
 from ported.verify.tolerance import Tolerance

@@ -10,11 +10,11 @@ from typing import Any
 
 from ported._base import bundled
 from ported._base.bundled import BUNDLED
-from ported._base.errors import InputError, unknown_name
+from ported._base.errors import InputError
 from ported.registry import registry
 from ported.verify import plain_yaml
 from ported.verify.arguments import References
-from ported.verify.call import Answer, Args, FixtureCall, FixtureError
+from ported.verify.call import Answer, Args, FixtureCall, FixtureError, refuse_unknown
 from ported.verify.functions import Function, Port, port_call
 from ported.verify.notation import fields_of
 from ported.verify.parts import keys_of
@@ -78,8 +78,8 @@ def recorded(cases: list[Case]) -> list[Case]:
             with _about(case.file, case.name):
                 known.update(keys_of(fields_of(case.expected, "")))
     for case in cases:
-        for key in case.tolerance.keys.keys() - known if case.tolerance and known else ():
-            raise FixtureError(f"{case.file}: tolerance: {unknown_name('key', key, sorted(known))}")
+        if case.tolerance and case.tolerance.keys and known:
+            refuse_unknown("key", case.tolerance.keys, sorted(known), f"{case.file}: tolerance: ")
     return cases
 
 

@@ -15,16 +15,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ported._base.bundled import BUNDLED
 from ported._base.errors import InputError
 from ported._base.progress import progress_bar
 from ported.verify import plain_yaml
 from ported.verify.call import Answer, Args, FixtureCall, Original
-from ported.verify.fixtures import BUNDLED
 from ported.verify.functions import Port
 from ported.verify.notation import fields_of
 from ported.verify.processes import MissingOriginal, Settings, driver_command, running
 from ported.verify.requests import encode
-from ported.verify.typed import listed
+from ported.verify.typed import typed_list
 
 DRIVERS = BUNDLED / "drivers"
 _STARTUP_SECONDS = 300
@@ -187,7 +187,7 @@ def _request(call: FixtureCall, args: Args, position: int) -> Args:
     if isinstance(call.run, Port):
         order = call.run.in_order(args)
         values = fields_of({key: args[key] for key in order or args}, "")
-        arguments = {"values": listed(values.values()), "keys": list(values)}
+        arguments = {"values": typed_list(values.values()), "keys": list(values)}
         return request | arguments | {"in_order": order is not None}
     if original.built_in:
         args = {name: value for name, value in args.items() if value is not None}

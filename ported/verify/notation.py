@@ -8,11 +8,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ported._base.errors import unknown_name
 from ported._base.text import label_text
-from ported.verify.call import FixtureError
+from ported.verify.call import FixtureError, refuse_unknown
 from ported.verify.plain_yaml import MAX_DEPTH
-from ported.verify.typed import DTYPES, INTEGERS, KINDS, NA, Block, Table, Value, block, listed
+from ported.verify.typed import (
+    DTYPES,
+    INTEGERS,
+    KINDS,
+    NA,
+    Table,
+    TypedArray,
+    Value,
+    typed_array,
+    typed_list,
+)
 
 _SCALAR_TYPES: dict[Any, str] = {
     bool: "logical",
@@ -61,8 +70,8 @@ def fields_of(mapping: Any, place: str) -> dict[str, Value]:
     return fields
 
 
-def _items(items: Any, place: str) -> Block:
-    return listed(value_of(item, f"{place}({at})") for at, item in enumerate(items, 1))
+def _items(items: Any, place: str) -> TypedArray:
+    return typed_list(value_of(item, f"{place}({at})") for at, item in enumerate(items, 1))
 
 
 class _Flat(NamedTuple):
@@ -86,7 +95,7 @@ def _is_row(data: Any) -> bool:
     return type(data) in (list, tuple) or (type(data) is np.ndarray and data.ndim > 0)
 
 
-def _uniform(leaves: list[Any], shape: list[int]) -> Block | None:
+def _uniform(leaves: list[Any], shape: list[int]) -> TypedArray | None:
     """Return scalars of one type as an array."""
     classes = set(map(type, leaves))
     if any(issubclass(each, np.number | np.bool_ | np.str_) for each in classes):
@@ -106,12 +115,12 @@ def _uniform(leaves: list[Any], shape: list[int]) -> Block | None:
     return _filled(found, leaves, shape, dtype)
 
 
-def _filled(type: str, leaves: list[Any], shape: list[int], dtype: str) -> Block:
+def _filled(type: str, leaves: list[Any], shape: list[int], dtype: str) -> TypedArray:
     missing = np.array([leaf is None for leaf in leaves], bool).reshape(shape)
     if missing.any() and KINDS[type] in ("number", "logical"):
         filler = NA if dtype == "float64" else 0
         leaves = [filler if leaf is None else leaf for leaf in leaves]
-    whole = block(type, np.array(leaves, dtype).reshape(shape))
+    whole = typed_array(type, np.array(leaves, dtype).reshape(shape))
     return replace(whole, missing=np.asarray(missing | whole.missing))
 
 
@@ -119,10 +128,8 @@ def _tagged(data: dict[str, Any], place: str) -> Value:
     tag = next(key for key in data if str(key).startswith("$"))
     tags = [f"${name}" for name in (*DTYPES, "struct", "table", "column")]
     options = _OPTIONS.get(tag, set()) | ({"shape", "names"} if tag[1:] in DTYPES else set())
-    if tag not in tags:
-        raise FixtureError(f"{place}: {unknown_name('type', tag, tags)}")
-    for key in data.keys() - {tag, *options}:
-        raise FixtureError(f"{place}: {unknown_name(f'option of {tag}', key, sorted(options))}")
+    refuse_unknown("type", [tag], tags, f"{place}: ")
+    refuse_unknown(f"option of {tag}", data.keys() - {tag}, sorted(options), f"{place}: ")
     try:
         return _of_type(tag[1:], data[tag], data, place)
     except FixtureError:
@@ -139,7 +146,7 @@ def _of_type(type: str, content: Any, options: dict[str, Any], place: str) -> Va
         return fields if type == "struct" else table(fields, options.get("rows"), place)
     if type == "column":
         vector = value_of(content, place)
-        if not isinstance(vector, Block) or len(vector.shape) != 1:
+        if not isinstance(vector, TypedArray) or len(vector.shape) != 1:
             raise ValueError("it must be a flat list")
         return replace(vector, is_column=True)
     if KINDS[type] == "list":
@@ -163,7 +170,7 @@ def _of_type(type: str, content: Any, options: dict[str, Any], place: str) -> Va
     return _named(found, options["names"]) if "names" in options else found
 
 
-def _scalars(type: str, content: Any) -> Block:
+def _scalars(type: str, content: Any) -> TypedArray:
     leaves, shape = _flattened(content)
     allowed: tuple[Any, ...] = (int,) if type in INTEGERS else (int, float)
     allowed = {"text": (str, int), "time": (str,), "logical": (bool,)}.get(KINDS[type], allowed)
@@ -181,7 +188,7 @@ def _labels(labels: Any) -> list[str]:
     return list(map(label_text, labels))
 
 
-def _named(found: Block, names: Any) -> Block:
+def _named(found: TypedArray, names: Any) -> TypedArray:
     by_axis = [names] if len(found.shape) == 1 else names
     labels = tuple(None if each is None else _labels(each) for each in by_axis)
     if len(labels) != len(found.shape) or any(
@@ -194,7 +201,7 @@ def _named(found: Block, names: Any) -> Block:
 
 def table(fields: dict[str, Value], rows: Any, place: str) -> Table:
     """Return a data frame, after checking that the fields are columns of one length."""
-    columns = {k: v for k, v in fields.items() if isinstance(v, Block) and len(v.shape) == 1}
+    columns = {k: v for k, v in fields.items() if isinstance(v, TypedArray) and len(v.shape) == 1}
     for name in fields.keys() - columns.keys():
         raise FixtureError(f"the column {place}.{name} must be a flat list")
     labels = None if rows is None else _labels(rows)

@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from ported.verify.typed import Block, Table, Value
+from ported.verify.typed import Table, TypedArray, Value
 
 
-def with_nan_missing(value: Block) -> Block:
+def with_nan_missing(value: TypedArray) -> TypedArray:
     """Return an array in which NaN counts as NA."""
     if value.kind != "number":
         return value
     return replace(value, missing=np.asarray(value.missing | np.isnan(value.entries)))
 
 
-def entry_at(value: Block, index: tuple[Any, ...]) -> Block:
+def entry_at(value: TypedArray, index: tuple[Any, ...]) -> TypedArray:
     """Return an entry, or with a shorter index all that lies there."""
     return value.arranged(lambda entries: entries[(*index, ...)])
 
 
-def items_of(value: Block) -> Iterator[Value]:
+def items_of(value: TypedArray) -> Iterator[Value]:
     """Yield what lies along the first axis."""
     if value.kind == "list" and len(value.shape) == 1:
         yield from value.entries
@@ -31,7 +31,7 @@ def items_of(value: Block) -> Iterator[Value]:
 
 def as_fields(value: Value, names: list[str] | None = None) -> dict[str, Any] | None:
     """Return a value by name. An array without names gets `names`, if they are as many."""
-    if not isinstance(value, Block):
+    if not isinstance(value, TypedArray):
         return value.columns if isinstance(value, Table) else value
     if len(value.shape) == 1 and value.names:
         names = value.names[0]
@@ -44,7 +44,7 @@ def described(value: Value) -> str:
     """Write a scalar, or say what a larger value is."""
     if value is None:
         return "nothing (None, NULL)"
-    if not isinstance(value, Block):
+    if not isinstance(value, TypedArray):
         what = "a table of" if isinstance(value, Table) else "the keys"
         return f"{what} {list(as_fields(value) or ())}"
     if value.shape:
@@ -56,7 +56,7 @@ def described(value: Value) -> str:
 
 def keys_of(value: Value, key: str = "") -> Iterator[str]:
     """Yield each key within a value, for which a tolerance can be set."""
-    if isinstance(value, Block):
+    if isinstance(value, TypedArray):
         for item in value.entries.flat if value.kind == "list" else ():
             yield from keys_of(item, key)
     else:
@@ -68,7 +68,7 @@ def keys_of(value: Value, key: str = "") -> Iterator[str]:
 
 def sizes_of(value: Value) -> Iterator[int]:
     """Yield what n may be: the lengths of the arrays within a value, with and without holes."""
-    if not isinstance(value, Block):
+    if not isinstance(value, TypedArray):
         for item in (as_fields(value) or {}).values():
             yield from sizes_of(item)
     else:

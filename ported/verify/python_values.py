@@ -15,7 +15,7 @@ from ported._base.checks import Array
 from ported._base.text import label_text
 from ported.verify.call import FixtureError
 from ported.verify.notation import fields_of, table, value_of
-from ported.verify.typed import DTYPES, NA, Block, Table, Value, block, listed
+from ported.verify.typed import DTYPES, NA, Table, TypedArray, Value, typed_array, typed_list
 
 # NumPy's default integer stands for a plain number, which R and MATLAB hold as a double.
 _TYPES = {dtype: name for name, dtype in DTYPES.items()} | {"int64": "double"}
@@ -62,14 +62,14 @@ def _from_array(array: Array, place: str) -> Value:
         return fields_of({name: array[name] for name in array.dtype.names}, place)
     if array.dtype.kind in "OUT":
         if not array.size:
-            return block("text", np.empty(array.shape, object))
+            return typed_array("text", np.empty(array.shape, object))
         return value_of(array.tolist(), place)
     entries = np.asarray(array)
     if entries.dtype.name not in _TYPES and entries.dtype.kind in _WIDEST:
         entries = entries.astype(_WIDEST[entries.dtype.kind])
     if entries.dtype.name not in _TYPES:
         raise FixtureError(f"{place} is an array of {array.dtype}, which cannot cross")
-    found = block(_TYPES[entries.dtype.name], entries.astype(entries.dtype.name, copy=False))
+    found = typed_array(_TYPES[entries.dtype.name], entries.astype(entries.dtype.name, copy=False))
     return dataclasses.replace(found, missing=np.asarray(found.missing | np.ma.getmask(array)))
 
 
@@ -94,29 +94,29 @@ def _from_pandas(data: Any, place: str) -> Value:
     return dataclasses.replace(found, names=(names,) if names else (), from_pandas=is_numpy_float)
 
 
-def _as_matrix(frame: Any, place: str) -> Block:
+def _as_matrix(frame: Any, place: str) -> TypedArray:
     found = _from_array(frame.to_numpy(), place)
-    if not isinstance(found, Block) or found.shape != frame.shape:
+    if not isinstance(found, TypedArray) or found.shape != frame.shape:
         raise FixtureError(f"{place} has a column name twice")
     names = _index_labels(frame.index), _index_labels(frame.columns)
     return dataclasses.replace(found, names=names, from_pandas=True)
 
 
-def _from_series(series: Any, place: str) -> Block:
+def _from_series(series: Any, place: str) -> TypedArray:
     if series.dtype == "category":
         levels = list(map(label_text, series.cat.categories))
         entries = np.array([*levels, None], object)[series.cat.codes]
-        found = block("ordered" if series.cat.ordered else "factor", entries)
+        found = typed_array("ordered" if series.cat.ordered else "factor", entries)
         return dataclasses.replace(found, levels=levels)
     if getattr(series.dtype, "tz", None):
         series = series.dt.tz_convert(None)
     is_numpy = isinstance(series.dtype, np.dtype) and series.dtype != object
     entries = series.to_numpy() if is_numpy else series.to_numpy(object, na_value=None)
     value = _from_array(entries, place)
-    if isinstance(value, Block) and value.shape == entries.shape:
+    if isinstance(value, TypedArray) and value.shape == entries.shape:
         is_days = value.type == "time" and series.dropna().dt.normalize().equals(series.dropna())
-        return block("date", value.entries.astype(DTYPES["date"])) if is_days else value
-    return listed(value_of(item, place) for item in entries)
+        return typed_array("date", value.entries.astype(DTYPES["date"])) if is_days else value
+    return typed_list(value_of(item, place) for item in entries)
 
 
 def _index_labels(index: Any) -> list[str] | None:
@@ -131,7 +131,11 @@ def to_python(value: Value) -> Any:
         return None
     if isinstance(value, dict):
         return {name: to_python(item) for name, item in value.items()}
-    if isinstance(value, Block) and not value.names and value.type not in ("factor", "ordered"):
+    if (
+        isinstance(value, TypedArray)
+        and not value.names
+        and value.type not in ("factor", "ordered")
+    ):
         entries = _entries(value)
         return entries.tolist() if value.kind == "list" or not value.shape else entries
     import pandas as pd
@@ -150,7 +154,7 @@ def to_python(value: Value) -> Any:
     return entries
 
 
-def _entries(value: Block) -> Any:
+def _entries(value: TypedArray) -> Any:
     if value.kind == "list":
         return np.fromiter(map(to_python, value.entries.flat), object).reshape(value.shape)
     if value.kind == "time" or not value.missing.any():

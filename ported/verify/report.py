@@ -11,10 +11,10 @@ from xml.etree import ElementTree
 
 from ported._base.console import table
 from ported._base.text import printable, shown
-from ported.verify.agreement import Error, Mismatch
-from ported.verify.compare import Difference
 from ported.verify.functions import Port
+from ported.verify.plain_agreement import Difference
 from ported.verify.runner import Outcome, Status, lines_of
+from ported.verify.typed_agreement import Mismatch, WorstErrors
 
 _MOST_NAMED = 5
 _ALWAYS_SHOWN = ("agrees", "departure", "differs")
@@ -61,14 +61,14 @@ def _groups(failed: Sequence[Outcome]) -> Iterator[str]:
 
 def _worst_errors(outcomes: Sequence[Outcome]) -> list[str]:
     several = len({outcome.case.call.name for outcome in outcomes}) > 1
-    by_key: dict[str, list[tuple[Error, str]]] = {}
+    by_key: dict[str, list[tuple[WorstErrors, str]]] = {}
     for outcome in outcomes:
         for key, error in outcome.errors.items():
             label = f"{outcome.case.call.name}: {key}" if several else key
             by_key.setdefault(label, []).append((error, outcome.case.name))
     rows = [["worst error", "absolute", "relative", "ulps", "in"]]
     for key, found in by_key.items():
-        worst = reduce(Error.worst, (error for error, _ in found))
+        worst = reduce(WorstErrors.worst, (error for error, _ in found))
         _, name = max(found, key=lambda each: (each[0].relative, each[0].absolute))
         rows.append([key, *(f"{x:.2g}" for x in astuple(worst)), name if worst.absolute else ""])
     return _table(rows) if by_key else []

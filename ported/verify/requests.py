@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from ported.verify.notation import value_of
-from ported.verify.typed import INTEGERS, NA, Block, Table, Value
+from ported.verify.typed import INTEGERS, NA, Table, TypedArray, Value
 
 
 def encode(value: Any) -> bytes:
     """Return plain data, which may hold typed values, as a request."""
-    if isinstance(value, Block | Table):
+    if isinstance(value, TypedArray | Table):
         return _typed(value)
     if value is None:
         return _numbers("0", [])

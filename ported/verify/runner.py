@@ -11,16 +11,16 @@ from typing import Any, Literal
 from ported._base.errors import InputError, PluginError
 from ported._base.plain import plain
 from ported._base.text import printable
-from ported.verify.agreement import Agreement, Error, Mismatch
 from ported.verify.call import Answer, Args, Explanation, FixtureCall, FixtureError, refused
-from ported.verify.compare import Difference, compare
 from ported.verify.fixtures import Case
 from ported.verify.functions import Port
 from ported.verify.notation import fields_of
 from ported.verify.parts import sizes_of
+from ported.verify.plain_agreement import Difference, compare
 from ported.verify.results import results_by_key
 from ported.verify.slips import miscounted_outputs
 from ported.verify.tolerance import Tolerance
+from ported.verify.typed_agreement import Agreement, Mismatch, WorstErrors
 
 Status = Literal["agrees", "departure", "not promised", "differs", "error"]
 Convert = Callable[[Any], Any]
@@ -37,7 +37,7 @@ class Outcome:
     seconds: float = 0.0
     mismatches: tuple[Mismatch, ...] = ()
     """In version 2, one for each key that differs. The first is the `difference`."""
-    errors: Mapping[str, Error] = field(default_factory=dict)
+    errors: Mapping[str, WorstErrors] = field(default_factory=dict)
     """In version 2, the worst errors of each key that holds numbers."""
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported.verify.tolerance import distance, magnitude
-from ported.verify.typed import Block
+from ported.verify.typed import TypedArray
 
 _FACTORS = {
     100: "per cent against a share",
@@ -26,7 +26,7 @@ def _alike(first: Array, second: Array) -> bool:
     return bool((distance(first, second) <= 1e-9 * magnitude(first)).all())
 
 
-def rearrangement(expected: Block, actual: Block) -> str | None:
+def rearrangement(expected: TypedArray, actual: TypedArray) -> str | None:
     """Name the slip if the port has the right entries in the wrong places."""
     wanted, found = expected.entries, actual.entries
     if expected.kind != actual.kind or expected.kind == "list" or not wanted.size:

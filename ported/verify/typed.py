@@ -35,7 +35,7 @@ KINDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class TypedArray:
     """An array of one type. A scalar has no axes, and the entries of a list are values."""
 
     type: str
@@ -57,7 +57,7 @@ class Block:
     def shape(self) -> tuple[int, ...]:
         return self.entries.shape
 
-    def arranged(self, how: Callable[[Array], Any]) -> Block:
+    def arranged(self, how: Callable[[Array], Any]) -> TypedArray:
         """Return the entries picked or moved by `how`, without their names."""
         entries, missing = np.asarray(how(self.entries)), np.asarray(how(self.missing))
         return replace(self, entries=entries, missing=missing, names=(), is_column=False)
@@ -67,23 +67,23 @@ class Block:
 class Table:
     """A data frame."""
 
-    columns: dict[str, Block]
+    columns: dict[str, TypedArray]
     rows: list[str] | None = None
 
 
-Value = Block | Table | dict[str, Any] | None
+Value = TypedArray | Table | dict[str, Any] | None
 
 
-def block(type: str, entries: Array) -> Block:
+def typed_array(type: str, entries: Array) -> TypedArray:
     """Return an array in which only `NA` and NaT are missing."""
     missing = np.zeros(entries.shape, bool)
     if entries.dtype == np.float64:
         missing = np.isnan(entries) & (entries.view(np.uint64).astype(np.uint32) == NA_PAYLOAD)
     elif entries.dtype.kind == "M":
         missing = np.isnat(entries)
-    return Block(type, entries, np.asarray(missing))
+    return TypedArray(type, entries, np.asarray(missing))
 
 
-def listed(items: Iterable[Value]) -> Block:
+def typed_list(items: Iterable[Value]) -> TypedArray:
     """Return an R list, or a MATLAB cell."""
-    return block("list", np.fromiter(items, object))
+    return typed_array("list", np.fromiter(items, object))

@@ -19,7 +19,7 @@ from ported.imbtree import (
     PredictTree,
 )
 from ported.verify import load_cases
-from ported.verify.values import data_frame, labelled_matrix
+from ported.verify.plain_values import data_frame, labelled_matrix
 from ported.views import tree_text
 
 IRIS = Path(__file__).parents[2] / "examples" / "iris.csv"

@@ -14,7 +14,7 @@ import ported
 from ported.imbtree import PredictTree
 from ported.irootlab import irdata
 from ported.verify import check, load_cases
-from ported.verify.values import data_frame
+from ported.verify.plain_values import data_frame
 from ported.workflow.captured import is_captured, open_captured
 
 # Written by the recorders: each fit.yaml captures the call that trained the tree in its tree.json.

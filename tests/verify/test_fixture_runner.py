@@ -11,8 +11,8 @@ import pytest
 from ported import PluginError
 from ported._base.plain import plain
 from ported.verify import FixtureCall, check, load_cases
-from ported.verify.calls.table import CALLS
-from ported.verify.compare import compare
+from ported.verify.calls.catalogue import CALLS
+from ported.verify.plain_agreement import compare
 from ported.verify.runner import answer
 
 PARENTS = [5, 5, 6, 6, 7, 7, 1]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from ported.verify import Case, Settings, check, load_cases, run_live
-from ported.verify.compare import compare
 from ported.verify.fixtures import find_call
 from ported.verify.interpreters import MissingOriginal, ask
+from ported.verify.plain_agreement import compare
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from ported.verify import Explanation, FixtureCall, Original, Settings, check, load_cases, run_live
-from ported.verify.compare import compare
 from ported.verify.fixtures import read_fixture
 from ported.verify.interpreters import ask
+from ported.verify.plain_agreement import compare
 
 # A function of our own, in both languages. It returns its input, unless `how` says otherwise.
 SOURCES = {

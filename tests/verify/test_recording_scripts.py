@@ -9,7 +9,7 @@ import ported
 from ported.imbtree import PredictTree
 from ported.verify import compare_port, load_cases
 from ported.verify.fixtures import read_fixture
-from ported.verify.values import data_frame
+from ported.verify.plain_values import data_frame
 
 
 @pytest.fixture

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ported.hookspecs import hookimpl
 
@@ -13,11 +12,6 @@ if TYPE_CHECKING:
 
 @hookimpl
 def ported_fixture_calls() -> list[FixtureCall]:
-    from ported.verify.calls import irootlab_workflows, r_experiments, table
+    from ported.verify.calls import catalogue, irootlab_workflows, r_experiments
 
-    return [*table.CALLS, *irootlab_workflows.CALLS, *r_experiments.CALLS]
-
-
-def mirror(name: str) -> Any:
-    """Return a mirror, importing it only once a case needs it."""
-    return import_module(f"ported.{name}")
+    return [*catalogue.CALLS, *irootlab_workflows.CALLS, *r_experiments.CALLS]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ported.verify.call import Answer, Args, Explanation, FixtureCall
-from ported.verify.compare import close, compare, first_difference
+from ported.verify.plain_agreement import close, compare, first_difference
 from ported.verify.runner import answer
 from ported.verify.tolerance import Tolerance
 

@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ported._base.errors import unknown_name
-from ported.verify.call import Answer, Args, FixtureError
-from ported.verify.calls import mirror
-from ported.verify.compare import close
-from ported.verify.values import data_frame, labelled_matrix, labels, numbers
+from ported import imbtree as mirror
+from ported.verify.call import Answer, Args, refuse_unknown
+from ported.verify.plain_agreement import close
+from ported.verify.plain_values import data_frame, labelled_matrix, labels, numbers
 
 _SHARED = {"min_obs", "type", "entropy_par", "cp", "n_cores", "weights", "cost", "overfit"}
 SPLIT_SETTINGS = _SHARED | {"indexes"}
@@ -24,8 +23,7 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {"cost": labelled_matrix, "amb_cl
 
 
 def _converted(settings: Args, known: set[str]) -> Args:
-    for name in settings.keys() - known:
-        raise FixtureError(str(unknown_name("argument", name, sorted(known))))
+    refuse_unknown("argument", settings, sorted(known))
     return {
         name: _CONVERTERS[name](value) if name in _CONVERTERS and value is not None else value
         for name, value in settings.items()
@@ -33,16 +31,15 @@ def _converted(settings: Args, known: set[str]) -> Args:
 
 
 def entropy(target: Any, entropy_par: Any = 1, type: str = "Shannon") -> Answer:
-    return {"value": mirror("imbtree").Entropy(numbers(target), entropy_par, type)}
+    return {"value": mirror.Entropy(numbers(target), entropy_par, type)}
 
 
 def local_split(
     data: Any, variable: str, target: str, measure_parent: Any, **settings: Any
 ) -> Answer:
     frame, settings = data_frame(data), _converted(settings, SPLIT_SETTINGS)
-    for name in {str(variable), str(target)}.difference(frame):
-        raise FixtureError(str(unknown_name("column", name, frame)))
-    best = mirror("imbtree").BestSplitLocal(
+    refuse_unknown("column", [str(variable), str(target)], list(frame))
+    best = mirror.BestSplitLocal(
         frame[str(variable)], frame[str(target)], measure_parent, **settings
     )
     return {"rows": best.to_dict("records")}
@@ -50,7 +47,7 @@ def local_split(
 
 def global_split(data: Any, Y_name: str, measure_parent: Any, **settings: Any) -> Answer:
     settings = _converted(settings, SPLIT_SETTINGS)
-    best = mirror("imbtree").BestSplitGlobal(data_frame(data), Y_name, measure_parent, **settings)
+    best = mirror.BestSplitGlobal(data_frame(data), Y_name, measure_parent, **settings)
     return {"attribute": best.index[0], "rows": best.to_dict("records")}
 
 
@@ -63,8 +60,8 @@ def tree(
     **settings: Any,
 ) -> Answer:
     frame, settings = data_frame(data), _converted(settings, TREE_SETTINGS)
-    root = mirror("imbtree").ImbTreeEntropy(Y_name, labels(X_names), frame, **settings)
-    results = _results(root, frame, newdata, mirror("imbtree").PrintTree)
+    root = mirror.ImbTreeEntropy(Y_name, labels(X_names), frame, **settings)
+    results = _results(root, frame, newdata, mirror.PrintTree)
     return _bounded(results, frame[Y_name], settings, cost_bound)
 
 
@@ -80,11 +77,11 @@ def interactive_tree(
     frame, settings = data_frame(data), _converted(settings, INTER_SETTINGS)
     answers = choices if isinstance(choices, list) else [] if choices is None else [choices]
     with TemporaryDirectory() as folder:
-        root = mirror("imbtree").ImbTreeEntropyInter(
+        root = mirror.ImbTreeEntropyInter(
             Y_name, labels(X_names), frame, **settings, tree_path=folder, choices=answers
         )
         files = {f.name: f.read_text("utf-8").splitlines() for f in sorted(Path(folder).iterdir())}
-    results = _results(root, frame, newdata, mirror("imbtree").PrintTreeInter) | {"files": files}
+    results = _results(root, frame, newdata, mirror.PrintTreeInter) | {"files": files}
     return _bounded(results, frame[Y_name], settings, cost_bound)
 
 
@@ -96,25 +93,18 @@ def _results(root: Any, frame: Any, newdata: Any, show: Callable[[Any], None]) -
 
     results = {
         "nodes": _nodes(root),
-        "fitted": lambda: list(mirror("imbtree").PredictTree(root, frame)["Class"]),
-        "rules": lambda: mirror("imbtree").ExtractRules(root).to_dict("list"),
+        "fitted": lambda: list(mirror.PredictTree(root, frame)["Class"]),
+        "rules": lambda: mirror.ExtractRules(root).to_dict("list"),
         "text": text,
     }
     if newdata is not None:
-        results["predict"] = (
-            mirror("imbtree").PredictTree(root, data_frame(newdata)).to_dict("list")
-        )
+        results["predict"] = mirror.PredictTree(root, data_frame(newdata)).to_dict("list")
     return results
 
 
 def _nodes(root: Any) -> list[Answer]:
-    nodes, waiting = [], [root]
-    while waiting:
-        node = waiting.pop()
-        fields = ("name", "Number", "Count", "Class", "Probability")
-        nodes.append({field: getattr(node, field) for field in fields})
-        waiting += reversed(node.children)
-    return nodes
+    fields = ("name", "Number", "Count", "Class", "Probability")
+    return [{field: getattr(node, field) for field in fields} for node in root.walk()]
 
 
 def _bounded(results: Answer, target: Any, settings: Args, bound: float | None) -> Answer:

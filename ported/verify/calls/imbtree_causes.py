@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from ported import imbtree as mirror
 from ported._base.checks import Array
 from ported.verify.call import Answer, Args, Explanation, refused
-from ported.verify.calls import imbtree, imbtree_departures as departures, mirror
+from ported.verify.calls import imbtree, imbtree_departures as departures
 from ported.verify.calls.causes import departure, first_unlike, weighed, without
-from ported.verify.values import data_frame, labelled_matrix
+from ported.verify.plain_values import data_frame, labelled_matrix
 
 _ROUNDING = 1e-9
 
@@ -129,10 +130,10 @@ def _value(args: Args, rows: Any, left: Array) -> float | None:
     entropy = {name: args[name] for name in ("type", "entropy_par") if name in args}
     cost = None if args.get("cost") is None else labelled_matrix(args["cost"])
     masses = target.value_counts(sort=False).to_numpy() * (1 if cost is None else cost.sum(axis=1))
-    parent = mirror("imbtree").Entropy(masses, **entropy)
+    parent = mirror.Entropy(masses, **entropy)
     if left.all() or not left.any() or not np.isfinite(parent):
         return None
-    best = mirror("imbtree").BestSplitLocal(~left, target, parent, 1, cost=cost, **entropy)
+    best = mirror.BestSplitLocal(~left, target, parent, 1, cost=cost, **entropy)
     return best["value"].iloc[0] if len(best) else None
 
 
@@ -145,7 +146,7 @@ def _has_false_offer(args: Args, rows: Any) -> bool:
     stuck = [
         name
         for name in (column["name"] for column in attributes)
-        if not mirror("imbtree").BestSplitLocal(rows[name], y, 1, **limits)["n_left"].any()
+        if not mirror.BestSplitLocal(rows[name], y, 1, **limits)["n_left"].any()
     ]
     if not factors or len(stuck) == len(attributes):
         return False

@@ -7,7 +7,7 @@ from typing import Any
 from ported.verify.call import Answer, Args, Explanation, refused
 from ported.verify.calls import imbtree
 from ported.verify.calls.causes import departure, equivalent, without
-from ported.verify.values import labelled_matrix, labels
+from ported.verify.plain_values import labelled_matrix, labels
 
 _ODD_NAME = re.compile(r"\.\d|['\\/]")
 _ODD_INTERACTIVE_NAME = re.compile(r".\d")

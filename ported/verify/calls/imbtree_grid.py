@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from ported import imbtree as mirror, r
 from ported.verify.call import Answer, Args, Explanation, FixtureCall, refused
-from ported.verify.calls import imbtree, imbtree_causes, imbtree_departures as departures, mirror
+from ported.verify.calls import imbtree, imbtree_causes, imbtree_departures as departures
 from ported.verify.calls.causes import departure, first_unlike
+from ported.verify.plain_values import data_frame, labelled_matrix, labels
 from ported.verify.runner import answer
-from ported.verify.values import data_frame, labelled_matrix, labels
 
 ONE_PARAMETER = ("Shannon", "Renyi", "Tsallis")
 TWO_PARAMETERS = ("Sharma-Mittal", "Sharma-Taneja", "Kapur")
@@ -32,9 +33,7 @@ def run(
 ) -> Answer:
     prices = None if cost is None else labelled_matrix(cost)
     grid = (type, depth, min_obs, Qval, Alpha, Beta, weights, prices, overfit, cp, cf)
-    tables = mirror("imbtree").CrossValid(
-        Y_name, labels(X_names), data_frame(dat), *grid, k_fold, seed
-    )
+    tables = mirror.CrossValid(Y_name, labels(X_names), data_frame(dat), *grid, k_fold, seed)
     return {name: table.to_dict("list") for name, table in tables.items()}
 
 
@@ -88,8 +87,8 @@ def _tree_case(args: Args, row: Args) -> Args:
 
 
 def _in_training(args: Args, case: Args, fold: int) -> Args:
-    target, rng = data_frame(args["dat"])[args["Y_name"]], mirror("r").set_seed(args["seed"])
-    folds = mirror("r").createFolds(target, args["k_fold"], returnTrain=True, rng=rng)
+    target, rng = data_frame(args["dat"])[args["Y_name"]], r.set_seed(args["seed"])
+    folds = r.createFolds(target, args["k_fold"], returnTrain=True, rng=rng)
     rows = list(folds.values())[fold - 1] - 1
     columns = [c | {"values": [c["values"][i] for i in rows]} for c in args["dat"]["columns"]]
     return case | {"data": {"columns": columns}, "weights": None}

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ported import irootlab as mirror
 from ported.verify.call import Answer
-from ported.verify.calls import mirror
-from ported.verify.values import labels, numbers
+from ported.verify.plain_values import labels, numbers
 
 CRITERIA = ("fsgt_maxentr", "fsgt_infgain", "fsgt_fisher")
 _NODE_FIELDS = ("feaidx", "threshold", "flag_leaf", "idx_left", "idx_right", "probs", "occur0")
@@ -12,7 +12,7 @@ _NODE_FIELDS = ("feaidx", "threshold", "flag_leaf", "idx_left", "idx_right", "pr
 
 def criterion(name: str) -> Any:
     """Return one of IRootLab's criteria. Any other name is left for the registry to find."""
-    return getattr(mirror("irootlab"), name)() if name in CRITERIA else name
+    return getattr(mirror, name)() if name in CRITERIA else name
 
 
 def test(name: str, /, X: Any, classes: Any, dtype: str = "double") -> Answer:
@@ -34,7 +34,7 @@ def tree(
     describe: bool = True,
     dtype: str = "double",
 ) -> Answer:
-    learner = mirror("irootlab").clssr_tree(
+    learner = mirror.clssr_tree(
         fsgt=criterion(fsgt),
         pruningtype=pruningtype,
         no_levels_max=no_levels_max,
@@ -50,7 +50,7 @@ def tree(
 
 
 def _data(X: Any, classes: Any, classlabels: Any, dtype: str) -> Any:
-    return mirror("irootlab").irdata(
+    return mirror.irdata(
         numbers(X, dtype),
         None if classes is None else numbers(classes),
         None if classlabels is None else labels(classlabels),

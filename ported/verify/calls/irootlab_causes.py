@@ -12,8 +12,8 @@ from ported._base.errors import InputError
 from ported.verify.call import Answer, Args, Explanation, refused
 from ported.verify.calls import irootlab
 from ported.verify.calls.causes import departure, equivalent, first_unlike, weighed, without
-from ported.verify.compare import close
-from ported.verify.values import numbers
+from ported.verify.plain_agreement import close
+from ported.verify.plain_values import numbers
 
 Split = list[Any]
 """A feature from 1, or None for a leaf, and a threshold."""

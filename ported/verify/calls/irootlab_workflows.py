@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ported import irootlab
 from ported._base.bundled import BUNDLED
 from ported._base.plain import plain
 from ported.verify.call import Answer, Args, FixtureCall, FixtureError, Original
 from ported.verify.calls import (
     irootlab_workflow_cases as cases,
     irootlab_workflow_causes as causes,
-    mirror,
 )
-from ported.verify.values import labels, numbers
+from ported.verify.plain_values import labels, numbers
 
 _FIELDS = ("X", "classes", "classlabels", "groupcodes", "fea_x", "obsnames")
 _TEXT_FIELDS = ("classlabels", "groupcodes", "obsnames")
@@ -45,7 +45,7 @@ def blocks(blocks: Any, use: Any, train: Any = None) -> Answer:
     for name in ("L", "means", "stds"):
         if hasattr(step, name):
             results[name] = getattr(step, name)
-    if isinstance(step, mirror("irootlab").aggr_bag):
+    if isinstance(step, irootlab.aggr_bag):
         results["members"] = [member.block.classlabels for member in step.blocks]
     return results
 
@@ -79,7 +79,7 @@ def rater(rater: Any, data: Any, test: Any = None, prepare: Any = None) -> Answe
 
 def _fields_in(path: Path) -> Args:
     """Return the set in one of IRootLab's files, as a fixture would write it."""
-    return plain(_fields(mirror("irootlab").read_irdata(path)))
+    return plain(_fields(irootlab.read_irdata(path)))
 
 
 def _entries(value: Any) -> list[Args]:
@@ -90,7 +90,7 @@ def _entries(value: Any) -> list[Args]:
 
 def _step(entry: Args, training: Any) -> tuple[Any, Callable[[Any], Any]]:
     """Return an entry's trained block, if it is one, and the function that applies it."""
-    irootlab, name = mirror("irootlab"), entry.get("block")
+    name = entry.get("block")
     if name in ("map_rows", "select_features", "data_select_hierarchy"):
         function = getattr(irootlab.irdata, name, irootlab.data_select_hierarchy)
         return None, partial(function, **entry.get("settings") or {})
@@ -101,9 +101,8 @@ def _step(entry: Args, training: Any) -> tuple[Any, Callable[[Any], Any]]:
 
 def built_object(entry: Any, member: str = "__init__") -> Any:
     """Build `{block, settings}`, which must have this member."""
-    irootlab = mirror("irootlab")
     name = entry.get("block") if isinstance(entry, dict) else None
-    kind: Any = getattr(irootlab, str(name)) if name in irootlab.__all__ else None
+    kind: Any = getattr(irootlab, str(name)) if name in dir(irootlab) else None
     if not isinstance(kind, type) or not hasattr(kind, member):
         raise FixtureError(f"{entry!r:.60} is no ported object that fits here")
     if entry.keys() - {"block", "settings"} or not isinstance(entry.get("settings") or {}, dict):
@@ -120,7 +119,7 @@ def _setting(value: Any) -> Any:
 def _set(fields: Any) -> Any:
     if not isinstance(fields, dict) or fields.keys() - set(_FIELDS):
         raise FixtureError(f"a data set must be a map with some of {', '.join(_FIELDS)}")
-    return mirror("irootlab").irdata(
+    return irootlab.irdata(
         **{
             name: labels(value) if name in _TEXT_FIELDS else numbers(value)
             for name, value in fields.items()

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ported._base.errors import unknown_name
+from ported import r
+from ported._base.bundled import BUNDLED
 from ported.verify.call import (
     Answer,
     Args,
@@ -12,12 +13,12 @@ from ported.verify.call import (
     FixtureCall,
     FixtureError,
     Original,
+    refuse_unknown,
     refused,
 )
-from ported.verify.calls import imbtree_grid, mirror, r_random_cases
-from ported.verify.compare import RELATIVE, compare
-from ported.verify.fixtures import BUNDLED
-from ported.verify.values import labels
+from ported.verify.calls import imbtree_grid, r_random_cases
+from ported.verify.plain_agreement import RELATIVE, compare
+from ported.verify.plain_values import factor, labels
 
 _DRIVER = BUNDLED / "drivers" / "ported_experiments.R"
 _ARGUMENTS = {
@@ -31,28 +32,23 @@ _ARGUMENTS = {
 
 def _vector(given: Any) -> Any:
     """Return a list as it is, and `{levels, values, [repeats]}` as a factor."""
-    import pandas as pd
-
     if not isinstance(given, dict):
         return given
     if given.keys() - {"repeats"} != {"levels", "values"}:
         raise FixtureError("a factor must be written as {levels, values}, with or without repeats")
-    levels, values = labels(given["levels"]), labels(given["values"])
-    if stray := set(values) - {None, *levels}:
-        raise FixtureError(f"a factor holds {min(stray)!r}, which is no level")
-    return pd.Categorical(values, levels).repeat(given.get("repeats", 1))
+    once = factor(labels(given["values"]), labels(given["levels"]), "a factor")
+    return once.repeat(given.get("repeats", 1))
 
 
 def _drawn(
     name: str, /, seed: Any, sample_kind: str = "Rejection", skip: int = 0, **args: Any
 ) -> Answer:
-    for unknown in args.keys() - set(_ARGUMENTS[name]):
-        raise FixtureError(str(unknown_name("argument", unknown, _ARGUMENTS[name])))
+    refuse_unknown("argument", args, _ARGUMENTS[name])
     if _ARGUMENTS[name][0] not in args:
         raise FixtureError(f"{name} needs the argument {_ARGUMENTS[name][0]}")
-    rng = mirror("r").set_seed(seed, sample_kind)
+    rng = r.set_seed(seed, sample_kind)
     rng.runif(skip)
-    drawn = getattr(mirror("r"), name)(**{key: _vector(x) for key, x in args.items()}, rng=rng)
+    drawn = getattr(r, name)(**{key: _vector(x) for key, x in args.items()}, rng=rng)
     if isinstance(drawn, dict):
         results = {"names": list(drawn), "index": list(drawn.values())}
     else:
@@ -61,7 +57,7 @@ def _drawn(
 
 
 def _confusion_matrix(data: Any, reference: Any, **settings: Any) -> Any:
-    return mirror("r").confusionMatrix(_vector(data), _vector(reference), **settings)
+    return r.confusionMatrix(_vector(data), _vector(reference), **settings)
 
 
 def _confusion(data: Any, reference: Any, positive: Any = None, mode: str = "sens_spec") -> Answer:

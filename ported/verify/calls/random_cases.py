@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from ported import imbtree
 from ported._base.checks import Array
 from ported.verify.call import Args
-from ported.verify.calls import mirror
 from ported.verify.calls.irootlab import CRITERIA
 
 
@@ -205,7 +205,7 @@ def entropy(rng: Generator) -> Args:
 def _with_parent(rng: Generator, args: Args) -> Args:
     # The table's own entropy, so that gains of exactly 0 occur. It is an input like any other.
     counts = np.unique(args["data"]["columns"][-1]["values"], return_counts=True)[1]
-    own = float(mirror("imbtree").Entropy(counts, args["entropy_par"], args["type"]))
+    own = float(imbtree.Entropy(counts, args["entropy_par"], args["type"]))
     return args | {"measure_parent": pick(rng, 1.0, own, own) if np.isfinite(own) else 1.0}
 
 

@@ -5,26 +5,24 @@ from typing import Any
 
 import numpy as np
 
+from ported import vlfeat as mirror
 from ported.verify.call import Answer, Args
-from ported.verify.calls import mirror
-from ported.verify.values import numbers
+from ported.verify.plain_values import numbers
 
 
 def aib(
     Pcx: Any, options: Sequence[str] = (), keywords: Args | None = None, dtype: str = "float64"
 ) -> Answer:
-    parents, cost = mirror("vlfeat").vl_aib(numbers(Pcx, dtype), *options, **keywords or {})
+    parents, cost = mirror.vl_aib(numbers(Pcx, dtype), *options, **keywords or {})
     return {"parents": parents, "cost": cost}
 
 
 def cut(parents: Any, n: Any) -> Answer:
-    return dict(
-        zip(("cut", "map", "short"), mirror("vlfeat").vl_aibcut(numbers(parents), n), strict=True)
-    )
+    return dict(zip(("cut", "map", "short"), mirror.vl_aibcut(numbers(parents), n), strict=True))
 
 
 def push(map: Any, x: Any) -> Answer:
-    return {"y": mirror("vlfeat").vl_aibcutpush(numbers(map), numbers(x))}
+    return {"y": mirror.vl_aibcutpush(numbers(map), numbers(x))}
 
 
 def nested_like_x(args: Args, results: Answer) -> Answer:
@@ -33,10 +31,8 @@ def nested_like_x(args: Args, results: Answer) -> Answer:
 
 
 def cut_hist(map: Any, x: Any, options: Sequence[str] = (), keywords: Args | None = None) -> Answer:
-    return {
-        "hist": mirror("vlfeat").vl_aibcuthist(numbers(map), numbers(x), *options, **keywords or {})
-    }
+    return {"hist": mirror.vl_aibcuthist(numbers(map), numbers(x), *options, **keywords or {})}
 
 
 def hist(parents: Any, data: Any, options: Sequence[str] = (), dtype: str = "float64") -> Answer:
-    return {"h": mirror("vlfeat").vl_aibhist(numbers(parents), numbers(data, dtype), *options)}
+    return {"h": mirror.vl_aibhist(numbers(parents), numbers(data, dtype), *options)}

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ported import vlfeat as mirror
 from ported._base.checks import Array
 from ported.verify.call import Answer, Args, Explanation, refused
-from ported.verify.calls import mirror, vlfeat
+from ported.verify.calls import vlfeat
 from ported.verify.calls.causes import (
     departure,
     equivalent,
@@ -13,7 +14,7 @@ from ported.verify.calls.causes import (
     weighed,
     without,
 )
-from ported.verify.values import numbers
+from ported.verify.plain_values import numbers
 
 
 def _words(args: Args) -> set[str]:
@@ -74,7 +75,7 @@ def _first_merge(table: Array, theirs: list[int], ours: list[int]) -> Explanatio
             return None
         both = np.column_stack([clusters[node - 1] for node in pair])
         # What a merge loses is the information within the pair, times the pair's mass.
-        return mirror("vlfeat").vl_aib(both)[1][0] * both.sum() if both.any() else 0.0
+        return mirror.vl_aib(both)[1][0] * both.sum() if both.any() else 0.0
 
     pairs = [each[step] for each in merges]
     choices = [f"nodes {' and '.join(map(str, pair))}" if pair else "none" for pair in pairs]

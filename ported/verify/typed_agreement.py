@@ -11,11 +11,11 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.text import clipped
 from ported.verify import slips
-from ported.verify.compare import Difference
 from ported.verify.parts import as_fields, described, entry_at, items_of, with_nan_missing
+from ported.verify.plain_agreement import Difference
 from ported.verify.results import spelled_as
 from ported.verify.tolerance import Tolerance, distance, last_places, magnitude
-from ported.verify.typed import Block, Table, Value, listed
+from ported.verify.typed import Table, TypedArray, Value, typed_list
 
 _NA_SLIP = "NA against NaN: return None or ported.verify.NA for NA, or set na_is_nan"
 
@@ -30,15 +30,15 @@ class Mismatch(Difference):
 
 
 @dataclass(frozen=True)
-class Error:
+class WorstErrors:
     """The worst errors among the numbers of one key."""
 
     absolute: float = 0.0
     relative: float = 0.0
     ulps: float = 0.0
 
-    def worst(self, other: Error) -> Error:
-        return Error(*map(max, vars(self).values(), vars(other).values()))
+    def worst(self, other: WorstErrors) -> WorstErrors:
+        return WorstErrors(*map(max, vars(self).values(), vars(other).values()))
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Agreement:
     sizes: Collection[int]
     """The lengths of the arguments, by which n against n - 1 is recognised."""
     mismatches: dict[str, Mismatch] = field(default_factory=dict)
-    errors: dict[str, Error] = field(default_factory=dict)
+    errors: dict[str, WorstErrors] = field(default_factory=dict)
 
     def add(self, expected: dict[str, Value], actual: dict[str, Value], within: Tolerance) -> None:
         """Compare two sets of results by key."""
@@ -83,8 +83,8 @@ class Agreement:
                 is_nan = described(other) == "nan"
                 if not (is_nan and actual is None and self._takes_nan_for_na(place)):
                     self._differ(place, described(expected), described(actual))
-        elif isinstance(expected, Block) and (entries := _as_block(actual, expected)):
-            self._blocks(expected, entries, place)
+        elif isinstance(expected, TypedArray) and (entries := _as_array(actual, expected)):
+            self._arrays(expected, entries, place)
         elif (wanted := as_fields(expected)) is not None and (
             found := as_fields(actual, list(wanted))
         ) is not None:
@@ -100,7 +100,7 @@ class Agreement:
 
     def _is_nothing(self, value: Value) -> bool:
         """Tell whether None may stand for a value: a lone NA, or MATLAB's []."""
-        if not isinstance(value, Block):
+        if not isinstance(value, TypedArray):
             return value is None
         is_empty = self.is_matlab and value.kind == "number" and value.shape in ((0,), (0, 0))
         return is_empty or (value.entries.size == 1 and bool(value.missing.all()))
@@ -131,7 +131,7 @@ class Agreement:
             slip = f"order of the {what}" if sorted(expected) == sorted(actual) else None
             self._differ(place, f"{what} {expected}", f"{what} {actual}", slip)
 
-    def _blocks(self, expected: Block, actual: Block, place: _Place) -> None:
+    def _arrays(self, expected: TypedArray, actual: TypedArray, place: _Place) -> None:
         if "list" in (expected.kind, actual.kind) and expected.entries.size:
             self._lists(expected, actual, place)
         elif not self._fits(expected, actual):
@@ -146,13 +146,13 @@ class Agreement:
         if {expected.type, actual.type} == {"factor", "ordered"}:
             self._differ(place, described(expected), described(actual))
 
-    def _upright(self, expected: Block) -> Block:
+    def _upright(self, expected: TypedArray) -> TypedArray:
         """Return a MATLAB vector as the row or column that it is."""
         if not self.is_matlab or len(expected.shape) != 1 or expected.type == "char":
             return expected
         return expected.arranged(lambda x: x[:, None] if expected.is_column else x[None])
 
-    def _fits(self, expected: Block, actual: Block) -> bool:
+    def _fits(self, expected: TypedArray, actual: TypedArray) -> bool:
         """A flat array fits a row or a column, and a scalar any array of one entry."""
         size = expected.entries.size
         if size != actual.entries.size:
@@ -165,7 +165,7 @@ class Agreement:
         # MATLAB drops further axes of length 1, and writes [] for any empty result.
         return wanted == (0, 0) or wanted + (1,) * (len(found) - len(wanted)) == found
 
-    def _lists(self, expected: Block, actual: Block, place: _Place) -> None:
+    def _lists(self, expected: TypedArray, actual: TypedArray, place: _Place) -> None:
         if expected.kind == "list" and actual.kind != "list" and self._fits(expected, actual):
             actual = actual.arranged(np.ravel)
             expected = expected.arranged(np.ravel)
@@ -181,7 +181,7 @@ class Agreement:
         for position, pair in enumerate(zip(wanted, found, strict=True)):
             self._values(*pair, place.entry([position]))
 
-    def _entries(self, expected: Block, actual: Block, place: _Place) -> None:
+    def _entries(self, expected: TypedArray, actual: TypedArray, place: _Place) -> None:
         """Compare two arrays of one shape."""
         as_given = expected, actual
         if self._takes_nan_for_na(place) or actual.from_pandas:
@@ -220,18 +220,18 @@ class Agreement:
         # Against an exact zero, only the absolute error means anything.
         scaled = expected != 0
         worst = (error, relative[scaled], last_places(expected, actual)[scaled])
-        found = Error(*(float(each.max(initial=0)) for each in worst))
+        found = WorstErrors(*(float(each.max(initial=0)) for each in worst))
         self.errors[key] = found.worst(self.errors.get(key, found))
         return relative
 
 
-def _as_block(actual: Value, expected: Block) -> Block | None:
+def _as_array(actual: Value, expected: TypedArray) -> TypedArray | None:
     """Return the port's value as an array, if it can stand for the expected one."""
     if isinstance(actual, Table) and actual.columns:
         columns = list(actual.columns.values())
         if expected.kind == "list":  # One record for each row.
             rows = zip(*map(items_of, columns), strict=True)
-            return listed(dict(zip(actual.columns, row, strict=True)) for row in rows)
+            return typed_list(dict(zip(actual.columns, row, strict=True)) for row in rows)
         filled = [column for column in columns if not column.missing.all()] or columns
         if len(expected.shape) == 2 and len({column.kind for column in filled}) == 1:
             entries = np.column_stack([column.entries for column in columns])
@@ -242,4 +242,4 @@ def _as_block(actual: Value, expected: Block) -> Block | None:
             return replace(
                 filled[0], entries=entries, missing=missing, names=labels, from_pandas=True
             )
-    return actual if isinstance(actual, Block) else None
+    return actual if isinstance(actual, TypedArray) else None

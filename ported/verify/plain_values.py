@@ -8,6 +8,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported.verify.call import FixtureError
+from ported.verify.typed import INTEGERS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,8 +17,7 @@ _DTYPES = {
     "single": "float32",
     "double": "float64",
     "logical": "bool",
-    **{name: name for name in ("float32", "float64", "bool")},
-    **{f"{u}int{bits}": f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64)},
+    **{name: name for name in ("float32", "float64", "bool", *INTEGERS)},
 }
 
 
@@ -58,9 +58,16 @@ def data_frame(table: Any) -> pd.DataFrame:
     return frame
 
 
-def _column(column: dict[str, Any]) -> Any:
+def factor(values: list[Any], levels: list[Any], name: str, ordered: bool = False) -> Any:
+    """Return labels as a `Categorical`, unless one is no level."""
     import pandas as pd
 
+    if stray := set(values) - {None, *levels}:
+        raise FixtureError(f"{name} holds {min(stray)!r}, which is no level")
+    return pd.Categorical(values, levels, ordered)
+
+
+def _column(column: dict[str, Any]) -> Any:
     kind, values = column["type"], column["values"]
     if kind == "character":
         return np.array(labels(values), dtype=object)
@@ -68,9 +75,7 @@ def _column(column: dict[str, Any]) -> Any:
         levels, values = labels(column["levels"]), labels(values)
         if None in levels:  # R's addNA().
             levels, values = (["<NA>" if x is None else x for x in xs] for xs in (levels, values))
-        if stray := set(values) - {None, *levels}:
-            raise FixtureError(f"column {column['name']!r} holds {min(stray)!r}, which is no level")
-        return pd.Categorical(values, levels, ordered=kind == "ordered")
+        return factor(values, levels, f"column {column['name']!r}", kind == "ordered")
     doubles = numbers([np.nan if value is None else value for value in values])
     if kind == "numeric" or None in values:
         return doubles
