@@ -61,12 +61,8 @@ def _weigh_beyond_edges(
         values, weight = X[row], 1.0 if weights is None else weights[row]
         for slot in range(len(edges)):
             if slot != slots[row]:
-                low, high, below, above = (
-                    edges[slot, 0],
-                    edges[slot, 1],
-                    beyond[slot, 0],
-                    beyond[slot, 1],
-                )
+                low, high = edges[slot, 0], edges[slot, 1]
+                below, above = beyond[slot, 0], beyond[slot, 1]
                 for column in range(len(values)):
                     below[column] += weight if values[column] < low[column] else 0.0
                     above[column] += weight if values[column] > high[column] else 0.0

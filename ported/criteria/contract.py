@@ -13,9 +13,9 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.errors import PluginError
 from ported.criteria.context import Context, Side
+from ported.criteria.criterion import Criterion
 from ported.criteria.forms import PowerForm
 from ported.criteria.shapes import (
-    Criterion,
     Impurity,
     NoSplit,
     RowTest,

@@ -4,11 +4,11 @@ from .best_split import (
     Entropy as Entropy,
 )
 from .cross_valid import CrossValid as CrossValid
+from .fitting import ImbTreeEntropy as ImbTreeEntropy
 from .interactive import (
     ImbTreeEntropyInter as ImbTreeEntropyInter,
     ImbTreeEntropyStep as ImbTreeEntropyStep,
 )
-from .learner import ImbTreeEntropy as ImbTreeEntropy
 from .nodes import TreeNode as TreeNode
 from .questions import InterOffer as InterOffer, InterQuestion as InterQuestion
 from .results import (

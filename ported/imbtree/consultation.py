@@ -13,7 +13,7 @@ import numpy as np
 from ported._base.arithmetic import extended_sum
 from ported._base.checks import Array, real_array, vector, whole_number
 from ported._base.errors import InputError
-from ported.imbtree.learner import Fit
+from ported.imbtree.fitting import Fit
 from ported.imbtree.nodes import TreeNode, child_names
 from ported.imbtree.printing import Line, lines_of, table_of
 from ported.imbtree.questions import InterOffer, InterQuestion
@@ -119,17 +119,17 @@ class _Consultation:
     layout = Presorted
 
     def __init__(
-        self, learner: Fit, settings: Mapping[str, Any], choices: Any, folder: Path | None
+        self, fit: Fit, settings: Mapping[str, Any], choices: Any, folder: Path | None
     ) -> None:
         self.answers: list[Any] = []
         self.unanswered: _Unanswered | None = None
-        self._learner, self._folder = learner, folder
-        self._ambiguity = _Ambiguity.read(settings, learner.problem.classes)
+        self._fit, self._folder = fit, folder
+        self._ambiguity = _Ambiguity.read(settings, fit.problem.classes)
         self._top_split, self._var_lev = settings["top_split"], bool(settings["var_lev"])
         self._choices = choices if callable(choices) else each_answer(choices)
-        self._splitter = RatioSplitter(learner.problem)
-        self._root_notes = learner.root_notes()
-        self._test = learner.complexity_test(self._root_notes["error"].item())
+        self._splitter = RatioSplitter(fit.problem)
+        self._root_notes = fit.root_notes()
+        self._test = fit.complexity_test(self._root_notes["error"].item())
         self._root_masses = np.empty(0)
         self._consulted = self._may_split = False
         self._decision_count = 0
@@ -139,7 +139,7 @@ class _Consultation:
 
     def plain_settings(self) -> dict[str, Any]:
         """Return, for the model, what the automatic learner's settings lack."""
-        ambiguity, classes = self._ambiguity, self._learner.problem.classes
+        ambiguity, classes = self._ambiguity, self._fit.problem.classes
         settings = {"top_split": self._top_split, "var_lev": self._var_lev}
         if ambiguity.classes is None:
             return settings | {"amb_prob": ambiguity.peak}
@@ -147,7 +147,7 @@ class _Consultation:
         return settings | {"amb_class": named, "amb_class_freq": ambiguity.shares.tolist()}
 
     def grow(self, hooks: Hooks) -> Tree:
-        problem = self._learner.problem
+        problem = self._fit.problem
 
         def every_node(nodes: Frontier) -> Array:  # inter-asks-at-leaves
             return np.ones(len(nodes), bool)
@@ -157,7 +157,7 @@ class _Consultation:
         )
 
     def offers(self, node: Frontier) -> Splits:
-        problem = self._learner.problem
+        problem = self._fit.problem
         if self.unanswered is not None:
             return self._offered.take(np.empty(0, np.int64))
         cuts, lines = rows = self._splitter.all_rows(node)
@@ -178,7 +178,7 @@ class _Consultation:
             self._consulted = self._ambiguity.holds(
                 lines[PEAKS][:, order], masses / self._root_masses
             )
-        self._may_split = bool(self._learner.may_split(node)[0])
+        self._may_split = bool(self._fit.may_split(node)[0])
         if self._consulted and self._var_lev:
             firsts = order[np.unique(cuts.column[order], return_index=True)[1]]
             names = {i: problem.columns[cuts.column[i]].name for i in firsts}
@@ -201,7 +201,7 @@ class _Consultation:
             np.array([node.notes]),
         )
         top, error = self._waiting.pop()
-        (line,) = lines_of(_as_grown(self._learner, lone), top)
+        (line,) = lines_of(_as_grown(self._fit, lone), top)
         chosen, decision = (offers[0] if offers else None), 0
         if offers and self._consulted:
             chosen = self._consult(node, replace(line, is_leaf=False), offers)
@@ -214,7 +214,7 @@ class _Consultation:
         self._visited.append(replace(line, is_leaf=False))
         split = chosen.split
         split.notes["decision"] = decision
-        names = child_names(split.rules, 0, self._learner.problem.columns)
+        names = child_names(split.rules, 0, self._fit.problem.columns)
         children = zip(
             line.children(names, str(decision or "")), split.notes["error"][0], strict=True
         )
@@ -223,7 +223,7 @@ class _Consultation:
 
     def _consult(self, node: Node, line: Line, offers: Sequence[Offer]) -> Offer | None:
         """Return the expert's choice; None if its preview collapses, or there is no answer yet."""
-        columns = self._learner.problem.columns
+        columns = self._fit.problem.columns
         shown = tuple(
             InterOffer(
                 place,
@@ -231,7 +231,7 @@ class _Consultation:
                 *child_names(offer.split.rules, 0, columns),
                 offer.score,
                 line,
-                partial(_preview, self._learner, node, offer),
+                partial(_preview, self._fit, node, offer),
             )
             for place, offer in enumerate(offers, 1)
         )
@@ -239,7 +239,7 @@ class _Consultation:
             self._write_files(self._folder, line, shown)
 
         def collapses(offer: InterOffer) -> bool:
-            return self._learner.problem.overfit in ("leafcut", "prune") and offer.collapses
+            return self._fit.problem.overfit in ("leafcut", "prune") and offer.collapses
 
         answer = 1 if len(shown) == 1 or all(map(collapses, shown)) else self._answer(shown)
         if answer is None:
@@ -264,9 +264,9 @@ class _Consultation:
     def _moot(self, node: Node) -> str | None:
         if self._may_split:
             return None
-        if node.depth >= self._learner.depth:
+        if node.depth >= self._fit.depth:
             return "it is at the greatest depth"
-        if len(node.rows) <= 2 * self._learner.problem.min_obs:
+        if len(node.rows) <= 2 * self._fit.problem.min_obs:
             return "it has no more than twice min_obs rows"
         return "it is pure"
 
@@ -290,10 +290,10 @@ def _as_grown(fit: Fit, tree: Tree) -> Model:
 def _preview(whole: Fit, node: Node, offer: Offer) -> Model:
     """Split so, grow the rest and prune, all as if this node were the root (inter-preview)."""
     problem = whole.problem.take(node.rows)
-    learner = replace(whole, problem=problem, depth=whole.depth - node.depth, is_preview=True)
+    fit = replace(whole, problem=problem, depth=whole.depth - node.depth, is_preview=True)
     notes = offer.split.notes.copy()
     notes["decision"] = 0
     first = _FirstSplit(replace(offer.split, notes=notes), RatioSplitter(problem))
     root = np.array(node.notes)
     root["decision"] = 0
-    return learner.finish(learner.grow(first, root))
+    return fit.finish(fit.grow(first, root))

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ported._base.errors import InputError
 from ported.imbtree.consultation import consult, consult_to_the_end
-from ported.imbtree.learner import Fit
+from ported.imbtree.fitting import Fit
 from ported.imbtree.nodes import TreeNode
 from ported.imbtree.problem import DEFAULT_PARAMETER
 from ported.imbtree.questions import InterQuestion

@@ -14,7 +14,7 @@ from ported.imbtree.r_text import threshold_text
 from ported.model.arrays import Rules
 from ported.model.columns import Column
 from ported.model.model import Model
-from ported.views.fitted import Fitted
+from ported.views.display import TreeDisplay
 
 
 def level_list(levels: Sequence[Any], codes: list[int]) -> str:
@@ -33,7 +33,7 @@ def child_names(rules: Rules, index: int, columns: Sequence[Column]) -> tuple[st
 
 
 @dataclass(frozen=True, repr=False)
-class TreeNode(Fitted):
+class TreeNode(TreeDisplay):
     """A node of an ImbTreeEntropy tree, which is its own root. `tree$Count` is `tree.Count`."""
 
     model: Model

@@ -78,7 +78,7 @@ class ImbTreeLearner(Learner):
         return collation_key(text)
 
     def fit(self, rows: Training, settings: Mapping[str, Any], hooks: Any = None) -> Model:
-        from ported.imbtree.learner import Fit
+        from ported.imbtree.fitting import Fit
 
         return Fit.of(rows, settings).model(hooks)
 
@@ -139,7 +139,7 @@ class InteractiveLearner(ImbTreeLearner, SteppingLearner):
 
     def fit(self, rows: Training, settings: Mapping[str, Any], hooks: Any = None) -> Model:
         from ported.imbtree.consultation import consult_to_the_end
-        from ported.imbtree.learner import Fit
+        from ported.imbtree.fitting import Fit
 
         return consult_to_the_end(Fit.of(rows, settings), settings, hooks=hooks)
 
@@ -147,7 +147,7 @@ class InteractiveLearner(ImbTreeLearner, SteppingLearner):
         self, rows: Training, given: Mapping[str, Any], answers: Sequence[Any] = ()
     ) -> Question | Model:
         from ported.imbtree.consultation import consult
-        from ported.imbtree.learner import Fit
+        from ported.imbtree.fitting import Fit
 
         settings = self.settings(given)
         return consult(Fit.of(rows, settings), settings, answers)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ported.imbtree.learner import Fit
+from ported.imbtree.fitting import Fit
 from ported.imbtree.pruners import pruner_of
 from ported.imbtree.splitter import RatioSplitter
 from ported.learning.prunings import Prunings, alike

@@ -85,14 +85,8 @@ def _minimise(f: Callable[[float], float], low: float, high: float) -> float:
         f_trial = f(trial)
         if f_trial <= f_best:
             low, high = (low, best) if trial < best else (best, high)
-            third, second, best, f_third, f_second, f_best = (
-                second,
-                best,
-                trial,
-                f_second,
-                f_best,
-                f_trial,
-            )
+            third, second, best = second, best, trial
+            f_third, f_second, f_best = f_second, f_best, f_trial
         else:
             low, high = (trial, high) if trial < best else (low, trial)
             if f_trial <= f_second or second == best:

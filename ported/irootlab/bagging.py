@@ -11,7 +11,7 @@ from ported.irootlab.adapter import as_block
 from ported.irootlab.base import block, estimate
 from ported.irootlab.cascade import steps_of
 from ported.irootlab.data import data_set, irdata, labels_of
-from ported.irootlab.settings import Settings, copied
+from ported.irootlab.objects import MatlabObject, copied
 from ported.irootlab.subsets import repetitions
 
 
@@ -43,7 +43,7 @@ class esag_linear1(block):
         return estimates[0].copy(X=mean)
 
 
-class BagMember(Settings):
+class BagMember(MatlabObject):
     """One of `aggr_bag.blocks`."""
 
     block: Any

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 from ported._base.errors import InputError
 from ported.irootlab.data import data_set, irdata
-from ported.irootlab.settings import Settings
+from ported.irootlab.objects import MatlabObject
 
 
-class block(Settings):
+class block(MatlabObject):
     """A step of an analysis. As in MATLAB, `boot` and `train` return changed copies.
 
     To make your own, write `do_use`, and `do_train` if it learns. Annotations declare settings.

@@ -8,7 +8,7 @@ from ported._base.text import counted
 from ported.irootlab.bagging import aggr_bag, trees_of
 from ported.irootlab.base import block
 from ported.irootlab.cascade import steps_of
-from ported.irootlab.data import columns_of, is_nameless, reading_of
+from ported.irootlab.columns import columns_of, is_nameless, reading_of
 from ported.irootlab.prediction import classify, predicted_labels
 from ported.model.columns import Column
 from ported.model.model import Model

@@ -10,13 +10,13 @@ from ported._base.checks import Array, number, whole_number
 from ported._base.errors import InputError
 from ported.irootlab.data import data_set, irdata, labels_of, places, texts
 from ported.irootlab.decision import REFUSED
-from ported.irootlab.settings import Settings
+from ported.irootlab.objects import MatlabObject
 
 _MOST_CELLS = 10**9
 _UNCOUNTED = -1
 
 
-class estlog_classxclass(Settings):
+class estlog_classxclass(MatlabObject):
     """Confusion matrices: `hits[test label, 1 + estimated label, slot]`; column 0 counts refusals.
 
     Classes are matched by their labels. `ratemode` 1 rates only the test label number `idx_rate`.

@@ -5,7 +5,8 @@ from typing import Any
 from ported._base.checks import Array
 from ported._base.compiled import kernel_matrix
 from ported._base.errors import InputError
-from ported.criteria.shapes import Criterion, as_criterion
+from ported.criteria.criterion import Criterion
+from ported.criteria.shapes import as_criterion
 from ported.irootlab.data import training_rows
 from ported.tree.sample import check_size
 
@@ -60,7 +61,8 @@ class fsgt_fisher(_Registered):
 
 
 def criterion_of(given: Any) -> Criterion:
-    """Return what `clssr_tree.fsgt` stands for."""
+    """Return what `clssr_tree.fsgt` stands for. Left empty, it is `fsgt_infgain`."""
+    given = given or fsgt_infgain()
     if isinstance(given, _Registered) and getattr(given.test, "__func__", None) is _Registered.test:
         given = given.registered_name  # Not overridden, so the quicker forms apply.
     return as_criterion(given, "fsgt").bind(argument="fsgt")

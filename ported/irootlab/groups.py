@@ -13,10 +13,10 @@ from ported.irootlab.data import irdata, labels_of
 from ported.irootlab.decision import REFUSED, decider
 
 
-def text_order(texts: list[str]) -> tuple[list[str], Array]:
-    """Return the distinct texts in sorted order, and the place of each text among them."""
-    place_of = {text: place for place, text in enumerate(sorted(set(texts)))}
-    return list(place_of), np.fromiter(map(place_of.__getitem__, texts), np.int64, len(texts))
+def sorted_groups(codes: list[str]) -> tuple[list[str], Array]:
+    """Return the distinct group codes in sorted order, and each row's place among them."""
+    place_of = {code: place for place, code in enumerate(sorted(set(codes)))}
+    return list(place_of), np.fromiter(map(place_of.__getitem__, codes), np.int64, len(codes))
 
 
 class grag(block):
@@ -26,7 +26,7 @@ class grag(block):
         codes = data.per_row("groupcodes")
         if codes is None and data.no:
             raise InputError(f"{type(self).__name__} needs groupcodes, and the data has none")
-        names, groups = text_order(codes or [])
+        names, groups = sorted_groups(codes or [])
         classes = data.per_row("classes")
         if classes is not None:
             classes = classes[np.unique(groups, return_index=True)[1]]

@@ -10,8 +10,9 @@ from ported._base.errors import InputError
 from ported._base.figures import Picture, literal_text
 from ported._base.text import shown
 from ported.irootlab.bagging import trees_of
+from ported.irootlab.columns import has_axis
 from ported.irootlab.confusion import estlog_classxclass
-from ported.irootlab.data import data_set, has_axis, irdata, labels_of
+from ported.irootlab.data import data_set, irdata, labels_of
 from ported.model.model import as_model
 from ported.views import plot_confusion
 

@@ -9,8 +9,9 @@ import numpy as np
 from ported._base.checks import Array, one_of, real_array, vector, whole_array, whole_number
 from ported._base.errors import InputError
 from ported.irootlab.data import data_set, irdata, labels_of
-from ported.irootlab.groups import text_order
-from ported.irootlab.settings import Settings
+from ported.irootlab.groups import sorted_groups
+from ported.irootlab.objects import MatlabObject
+from ported.model.arrays import spans
 
 _MOST_REPETITIONS = 1_000_000
 
@@ -30,12 +31,10 @@ class _Stratum:
         """Return the rows of these units, unit after unit."""
         if len(self) == len(self.rows):
             return self.rows[units]
-        sizes = self.sizes[units]
-        shifts = self.starts[units] - (sizes.cumsum() - sizes)
-        return self.rows[shifts.repeat(sizes) + np.arange(sizes.sum())]
+        return self.rows[spans(self.starts[units], self.sizes[units])]
 
 
-class sgs(Settings):
+class sgs(MatlabObject):
     """The base of the subset generators.
 
     `flag_group` keeps the rows of a group together, and `flag_perclass` draws from each class by
@@ -72,7 +71,7 @@ class sgs(Settings):
             raise InputError("the data has no rows to draw from")
         rows = units = np.arange(data.no)
         if self.is_on("flag_group") and (codes := data.per_row("groupcodes")):
-            names, groups = text_order(codes)
+            names, groups = sorted_groups(codes)
             units = groups if len(names) < data.no else rows  # grouping-falls-back
         if not self.is_on("flag_perclass"):
             return [_Stratum(rows, units)]

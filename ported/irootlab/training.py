@@ -10,8 +10,9 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported._base.text import label_text
-from ported.irootlab.criteria import criterion_of, fsgt_infgain
-from ported.irootlab.data import nameless_columns, training_rows
+from ported.irootlab.columns import nameless_columns
+from ported.irootlab.criteria import criterion_of
+from ported.irootlab.data import training_rows
 from ported.irootlab.registered import LEARNER
 from ported.learning.growing import grow_tree
 from ported.learning.prunings import Prunings
@@ -51,10 +52,8 @@ def fit_table(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Model:
 
 def fit_numbered(rows: Training, settings: Mapping[str, Any], hooks: Any) -> Model:
     """Fit checked rows, whose class codes are IRootLab's class numbers."""
-    criterion, pruningtype = (
-        criterion_of(settings["fsgt"] or fsgt_infgain()),
-        settings["pruningtype"],
-    )
+    criterion = criterion_of(settings["fsgt"])
+    pruningtype = settings["pruningtype"]
     if pruningtype == 2 and np.ptp(rows.target.codes):  # pruningtype-2
         raise InputError("pruningtype 2 was never implemented in IRootLab; use 0, 1 or 3")
     deepest, stop = _limits(settings)

@@ -11,21 +11,15 @@ from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported.criteria.context import side_columns
 from ported.irootlab.base import block, estimate
+from ported.irootlab.columns import columns_of, is_nameless, reading_of
 from ported.irootlab.criteria import fsgt_infgain
-from ported.irootlab.data import (
-    columns_of,
-    irdata,
-    is_nameless,
-    reading_of,
-    too_few_labels,
-    training_rows,
-)
+from ported.irootlab.data import irdata, too_few_labels, training_rows
 from ported.irootlab.registered import LEARNER
 from ported.irootlab.training import fit_numbered
 from ported.learning.training import Target, Training
 from ported.model.model import Model
 from ported.tree.sample import check_size
-from ported.views.fitted import Fitted
+from ported.views.display import TreeDisplay
 
 
 @dataclass(frozen=True)
@@ -44,7 +38,7 @@ class TreeNode:
         return vars(self)[name]
 
 
-class clssr_tree(block, Fitted):
+class clssr_tree(block, TreeDisplay):
     """IRootLab's tree classifier. As in MATLAB, `boot` and `train` return changed copies.
 
         tree = clssr_tree(fsgt=fsgt_fisher()).boot().train(data)

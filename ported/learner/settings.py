@@ -10,7 +10,8 @@ import numpy as np
 
 from ported._base.checks import Array, non_negative_array, number, one_of, whole_number
 from ported._base.errors import InputError
-from ported.criteria.shapes import Criterion, as_criterion
+from ported.criteria.criterion import Criterion
+from ported.criteria.shapes import as_criterion
 from ported.model.costs import cost_matrix
 
 DEFAULT_CONFIDENCE = {"pessimistic": 0.25, "chi2": 0.05}

@@ -13,7 +13,8 @@ from typing import Any
 from ported._base.errors import InputError, unknown_name
 from ported._base.parameters import parameter_value
 from ported._base.plain import plain
-from ported.criteria.shapes import Criterion, as_criterion
+from ported.criteria.criterion import Criterion
+from ported.criteria.shapes import as_criterion
 from ported.learning.learner import Learner
 from ported.learning.parameters import Parameter
 from ported.learning.search import frozen

@@ -86,11 +86,14 @@ class Model:
         """Return the places of the columns that some split tests."""
         return np.bincount(self.tree.rules.column + 1)[1:].nonzero()[0].tolist()
 
+    def impurities(self) -> Array:
+        """Return each node's impurity, whether or not the learner left any."""
+        return shannon_bits(self.probabilities) if self.impurity is None else self.impurity
+
     def importances(self) -> Array:
         """Return each column's share of the impurity, times mass, that the splits remove."""
-        tree = self.tree
-        impurity = shannon_bits(self.probabilities) if self.impurity is None else self.impurity
-        weighted, inner = tree.masses.sum(axis=1) * impurity, np.flatnonzero(~tree.is_leaf)
+        tree, inner = self.tree, np.flatnonzero(~self.tree.is_leaf)
+        weighted = tree.masses.sum(axis=1) * self.impurities()
         removed = np.maximum(weighted[inner] - weighted[inner + 1] - weighted[tree.right[inner]], 0)
         totals = np.bincount(tree.rules.column[inner], removed, len(self.columns))
         return totals / (totals.sum() or 1.0)

@@ -12,9 +12,10 @@ from ported._base.checks import Array, one_of
 from ported._base.errors import InputError
 from ported._base.text import label_text
 from ported.irootlab.adapter import as_block
-from ported.irootlab.data import columns_of, irdata
+from ported.irootlab.columns import columns_of
+from ported.irootlab.data import irdata
+from ported.irootlab.objects import MatlabObject, setting_names
 from ported.irootlab.prediction import classify, is_classifier
-from ported.irootlab.settings import Settings, setting_names
 from ported.model.labels import in_class_order, level_codes
 from ported.sklearn.inputs import class_codes, refusing
 
@@ -115,10 +116,8 @@ class IRootLabStep(TransformerMixin, BaseEstimator):
         """Number the classes that occur: by a categorical's levels, or else in sorted order."""
         levels = getattr(getattr(y, "dtype", None), "categories", classes)
         order = level_codes(classes.tolist(), levels.tolist()).argsort()
-        data.classes, data.classlabels = (
-            order.argsort()[codes],
-            list(map(label_text, classes[order])),
-        )
+        data.classes = order.argsort()[codes]
+        data.classlabels = list(map(label_text, classes[order]))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -136,7 +135,7 @@ def _changed(owner: Any, path: list[str], value: Any) -> Any:
     if isinstance(owner, list | tuple):
         place = int(one_of(name, "place in blocks", list(map(str, range(len(owner))))))
         return [*owner[:place], _changed(owner[place], rest, value), *owner[place + 1 :]]
-    if isinstance(owner, Settings):
+    if isinstance(owner, MatlabObject):
         name = one_of(name, f"{type(owner).__name__} setting", setting_names(type(owner)))
         return owner.copy(**{name: _changed(getattr(owner, name), rest, value)})
     if not hasattr(owner, "set_params"):

@@ -13,7 +13,7 @@ from ported._base.errors import InputError
 from ported.model.arrays import LEFT
 from ported.model.frames import matrix_for
 from ported.model.labels import level_codes
-from ported.model.model import Model, as_model, shannon_bits
+from ported.model.model import Model, predicting_model
 from ported.model.routing import find_leaves
 
 _NAMES = {"Shannon": "entropy", "entropy": "entropy", "gini": "gini"}
@@ -26,7 +26,7 @@ def to_sklearn(fitted: Any, X: Any) -> DecisionTreeClassifier:
     refused if it has categorical columns, labels other than the most probable class, or a split
     of X that float32, to which scikit-learn rounds its input, cannot make.
     """
-    model = as_model(fitted)
+    model = predicting_model(fitted)
     tree, rules = model.tree, model.tree.rules
     classes = np.arange(len(model.classes))
     if model.estimator_classes and set(model.estimator_classes) == set(model.classes):
@@ -40,9 +40,7 @@ def to_sklearn(fitted: Any, X: Any) -> DecisionTreeClassifier:
     nodes["left_child"], nodes["right_child"] = tree.left, tree.right
     nodes["feature"] = np.where(tree.is_leaf, TREE_UNDEFINED, rules.column)
     nodes["threshold"] = np.where(tree.is_leaf, TREE_UNDEFINED, _float32_thresholds(model, values))
-    nodes["impurity"] = (
-        shannon_bits(model.probabilities) if model.impurity is None else model.impurity
-    )
+    nodes["impurity"] = model.impurities()
     nodes["n_node_samples"], nodes["weighted_n_node_samples"] = tree.count, tree.masses.sum(axis=1)
     nodes["missing_go_to_left"] = rules.missing == LEFT
 
@@ -75,8 +73,6 @@ def _refuse_unfaithful(model: Model, classes: Array) -> None:
         raise InputError(
             f"scikit-learn's trees have no categorical columns, and {named[0]!r} is one"
         )
-    if model.probabilities.shape[1] != len(model.classes):
-        raise InputError("the tree has a class without a label")
     likeliest = classes[model.probabilities[:, classes].argmax(axis=1)]
     if (model.labels != likeliest)[model.tree.is_leaf].any():
         raise InputError(

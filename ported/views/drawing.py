@@ -29,7 +29,7 @@ _MARK = Outline("#c2185b", 2.5)
 def plot_tree(model: Any, max_depth: int | None = None) -> Picture:
     """Return a Matplotlib figure of the tree, sized to fit it.
 
-    At most 150 leaves and 20 levels, or `max_depth`, are drawn. The splits with the most rows are
+    At most 150 leaves are drawn, to depth 20 or `max_depth`. The splits with the most rows are
     kept, and a dashed box stands for each subtree that is left out.
     """
     return _drawing(model, max_depth).figure()

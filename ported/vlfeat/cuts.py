@@ -29,14 +29,14 @@ def vl_aibcut(parents: Any, n: int) -> tuple[Array, Array, Array]:
     unused = nodes[links == 0]
     n = whole_number(n, "n", 1, len(leaves) + len(unused))
 
-    level = root - n + 1 if n < len(leaves) else leaves[-1]
-    in_cut = (nodes <= level) & ((links > level) | (nodes == root))
+    last_node = root - n + 1 if n < len(leaves) else leaves[-1]
+    in_cut = (nodes <= last_node) & ((links > last_node) | (nodes == root))
     # Quirks nulls-fill-cut and padding-fills-cut.
     in_cut[unused[: max(n - len(leaves), 0)] - 1] = True
 
-    short = highest_ancestors(np.where((links > 1) & (links <= level), links - 1, -1)) + 1
+    short = highest_ancestors(np.where((links > 1) & (links <= last_node), links - 1, -1)) + 1
     short[(links == 0) & ~in_cut] = 0
-    clusters = np.where((nodes <= level) & (short > 0), np.cumsum(in_cut)[short - 1], 0)
+    clusters = np.where((nodes <= last_node) & (short > 0), np.cumsum(in_cut)[short - 1], 0)
     return nodes[in_cut], clusters, short
 
 

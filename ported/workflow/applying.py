@@ -12,8 +12,8 @@ from ported._base.errors import InputError
 from ported._base.plain import plain
 from ported.model.labels import level_codes
 from ported.scores import Scores
+from ported.workflow.chosen_data import NamedFile
 from ported.workflow.predicting import predict_table
-from ported.workflow.recipes import NamedFile
 from ported.workflow.scoring import score_table, target_name
 
 

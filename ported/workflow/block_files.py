@@ -13,11 +13,12 @@ from ported.irootlab.bagging import BagMember, aggr_bag
 from ported.irootlab.base import block
 from ported.irootlab.block_model import BlockModel
 from ported.irootlab.cascade import block_cascade
-from ported.irootlab.criteria import criterion_of, fsgt_infgain
-from ported.irootlab.data import has_axis, irdata, reading_of
-from ported.irootlab.settings import Settings, setting_names
+from ported.irootlab.columns import has_axis, reading_of
+from ported.irootlab.criteria import criterion_of
+from ported.irootlab.data import irdata
+from ported.irootlab.objects import MatlabObject, setting_names
 from ported.irootlab.tree import clssr_tree
-from ported.model.validation import require
+from ported.model.soundness import damaged, require
 from ported.workflow.model_reading import field_of, format_version, model_from
 from ported.workflow.model_writing import tree_json
 
@@ -65,7 +66,7 @@ def _entry(value: Any) -> Any:
         raise InputError(f"{culprit} cannot be saved, since a model file holds no code; use pickle")
     settings = {name: getattr(value, name) for name in setting_names(kind) if name != "hooks"}
     if isinstance(value, clssr_tree):
-        settings["fsgt"] = criterion_of(value.fsgt or fsgt_infgain()).name
+        settings["fsgt"] = criterion_of(value.fsgt).name
     entry = {"block": kind.__name__, "settings": {k: _entry(v) for k, v in settings.items()}}
     if isinstance(value, block):
         entry |= {"booted": value._booted, "trained": value._input and _training(value)}
@@ -96,7 +97,7 @@ def blocks_from(document: dict[str, Any]) -> BlockModel:
     try:  # With no rows, every step still checks its settings and the number of its columns.
         trained.use(trained.trained_on().copy(classes=[]))
     except InputError as error:
-        require(False, str(error))
+        raise damaged(error) from None
     return BlockModel(trained)
 
 
@@ -113,7 +114,7 @@ def _value(entry: Any, depth: int) -> Any:
         settings.keys() == set(setting_names(_KINDS[name])) - {"hooks"},
         f"{name} has other settings",
     )
-    built: Settings = _KINDS[name](**{k: _value(v, depth + 1) for k, v in settings.items()})
+    built: MatlabObject = _KINDS[name](**{k: _value(v, depth + 1) for k, v in settings.items()})
     if isinstance(built, block):
         built._booted = field_of(entry, "booted", bool)
         if (training := field_of(entry, "trained", dict, _NONE)) is not None:

@@ -11,15 +11,10 @@ from ported.files.typed_table import NA_LEVEL, level_names
 from ported.model.arrays import LEAF, NO_RULE, RIGHT, Rules, Tree
 from ported.model.columns import Column
 from ported.model.model import Model
-from ported.model.validation import check_model
+from ported.model.soundness import check_model, damaged
 
 FORMAT = "ported captured tree"
 VERSION = 1
-
-
-def is_captured(document: dict[str, Any]) -> bool:
-    """Tell whether a parsed JSON file claims to be a captured tree."""
-    return isinstance(document, dict) and document.get("format") == FORMAT
 
 
 def open_captured(document: dict[str, Any]) -> Model:
@@ -33,7 +28,7 @@ def open_captured(document: dict[str, Any]) -> Model:
         validate(document, "captured")
         model = (_irootlab if document["kind"] == "clssr_tree" else _imbtree)(document)
     except InputError as error:
-        raise InputError(f"it is damaged: {error}") from None
+        raise damaged(error) from None
     return check_model(model)
 
 

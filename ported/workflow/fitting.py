@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from ported.learning.learner import Learner, find_learner
+from ported.learning.learner import Learner, find_learner as find_learner
 from ported.learning.watching import Progress, watching
 from ported.model.model import Model
 from ported.workflow.roles import Roles

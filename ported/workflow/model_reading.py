@@ -12,7 +12,7 @@ from ported._base.text import encodable
 from ported.model.arrays import STOP, Rules, Tree
 from ported.model.columns import DATE_ORDERS, TIME_KINDS, Column
 from ported.model.model import Model, OnMissing
-from ported.model.validation import check_model, require
+from ported.model.soundness import check_model, damaged, require
 
 FORMAT = "ported-model"
 VERSION = 2
@@ -50,10 +50,8 @@ def model_from(document: dict[str, Any]) -> Model:
     if version == 1:
         document = _from_version_1(document, nodes, size)
         nodes = document["nodes"]
-    settings, reading = (
-        field_of(document, "settings", dict),
-        field_of(document, "reading", dict, _NONE),
-    )
+    settings = field_of(document, "settings", dict)
+    reading = field_of(document, "reading", dict, _NONE)
     require(_is_shallow([settings, reading]), "settings or reading is nested too deeply")
 
     width = field_of(nodes, "width", int)
@@ -190,7 +188,7 @@ def _numbers(entry: dict[str, Any], name: str, kind: type, length: int | None = 
     try:
         return np.array(values, np.int64 if kind is int else np.float64)
     except OverflowError:
-        raise InputError(f"it is damaged: {name} has a number that is too large") from None
+        raise damaged(f"{name} has a number that is too large") from None
 
 
 def _one_of(entry: dict[str, Any], name: str, choices: Any) -> Any:

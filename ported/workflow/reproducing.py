@@ -10,7 +10,8 @@ from ported._base.parameters import parameter_value
 from ported._base.shells import SHELLS
 from ported.learning.learner import DEFAULT_LEARNER
 from ported.workflow.applying import Applied
-from ported.workflow.recipes import NamedFile, Recipe
+from ported.workflow.chosen_data import NamedFile
+from ported.workflow.recipes import Recipe
 
 MODEL_FILE = "model.json"
 PREDICTIONS_FILE = "predictions.csv"

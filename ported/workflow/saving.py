@@ -60,14 +60,15 @@ def load_model(path: FilePath, variable: str | None = None) -> Model | BlockMode
         if variable is not None:
             raise InputError(f"it is no R or MAT file, so it has no variable {variable!r}")
         document = parse_json(source.content[:])
-        if isinstance(document, dict) and document.get("format") == FORMAT:
+        claimed = document.get("format") if isinstance(document, dict) else None
+        if claimed == FORMAT:
             return model_from(document)
-        from ported.workflow.captured import is_captured, open_captured
+        from ported.workflow import captured
 
-        if is_captured(document):
-            return open_captured(document)
+        if claimed == captured.FORMAT:
+            return captured.open_captured(document)
         from ported.workflow import block_files
 
-        if isinstance(document, dict) and document.get("format") == block_files.FORMAT:
+        if claimed == block_files.FORMAT:
             return block_files.blocks_from(document)
         raise InputError(f'it is JSON, but no model: it lacks "format": "{FORMAT}"')

@@ -15,7 +15,7 @@ from ported.imbtree import PredictTree
 from ported.irootlab import irdata
 from ported.verify import check, load_cases
 from ported.verify.plain_values import data_frame
-from ported.workflow.captured import is_captured, open_captured
+from ported.workflow.captured import open_captured
 
 # Written by the recorders: each fit.yaml captures the call that trained the tree in its tree.json.
 SAMPLES = Path(__file__).parent / "captured"
@@ -137,7 +137,6 @@ def places(value, path=()):
 @given(st.data())
 def test_a_damaged_capture_is_refused_or_still_a_sound_tree(data):
     document = copy.deepcopy(data.draw(st.sampled_from(DOCUMENTS)))
-    assert is_captured(document)
     *path, key = data.draw(st.sampled_from(list(places(document))[1:]))
     holder = document
     for step in path:

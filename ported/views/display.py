@@ -6,7 +6,7 @@ from ported.model.model import Model
 _LINES_IN_REPR = 40
 
 
-class Fitted:
+class TreeDisplay:
     """What the mirrors' trees share: a model, and through it their views."""
 
     def to_model(self) -> Model:

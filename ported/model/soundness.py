@@ -12,10 +12,15 @@ from ported.model.model import Model
 _MOST_ROWS = 2**53
 
 
+def damaged(fault: object) -> InputError:
+    """Build the error for a file that cannot be right."""
+    return InputError(f"it is damaged: {fault}")
+
+
 def require(holds: Any, fault: str) -> None:
     """Refuse a file unless this holds everywhere."""
     if not (holds.all() if isinstance(holds, np.ndarray) else holds):
-        raise InputError(f"it is damaged: {fault}")
+        raise damaged(fault)
 
 
 def check_model(model: Model) -> Model:

@@ -12,7 +12,7 @@ from ported._base.errors import unknown_name
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
-class Settings:
+class MatlabObject:
     """A subclass's annotated attributes are its constructor's arguments, and can be assigned.
 
     A field with `init=False` is no setting, but something that the object learns or records.
@@ -62,7 +62,7 @@ def setting_names(kind: Any) -> tuple[str, ...]:
     return tuple(each.name for each in fields(kind) if each.init)
 
 
-def _refuse_name(kind: type[Settings], name: str) -> None:
+def _refuse_name(kind: type[MatlabObject], name: str) -> None:
     # A user's subclass may keep attributes of its own.
     if kind.__module__.startswith("ported."):
         raise unknown_name(f"{kind.__name__} setting", name, setting_names(kind))
@@ -72,6 +72,6 @@ def copied(value: Any) -> Any:
     """Return a copy of what training or a user might change in place."""
     if isinstance(value, list) and value and not isinstance(value[0], str):
         return list(map(copied, value))
-    if isinstance(value, (list, dict, np.ndarray, Settings)):
+    if isinstance(value, (list, dict, np.ndarray, MatlabObject)):
         return value.copy()
     return deepcopy(value) if hasattr(value, "fit") or hasattr(value, "train") else value
