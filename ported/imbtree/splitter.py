@@ -15,10 +15,10 @@ from ported.imbtree.problem import Problem, over_thresholds
 from ported.model.arrays import RIGHT, STOP, Rules
 from ported.tree.cuts import Cuts, Scored
 from ported.tree.dividing import divide
+from ported.tree.entries import rank_of
 from ported.tree.frontier import Frontier
 from ported.tree.layouts.dense import Presorted
 from ported.tree.levels import line_up_levels, with_level_sets
-from ported.tree.presort import rank_of
 from ported.tree.quick.screen import Objective
 from ported.tree.search import Search
 from ported.tree.side_sums import SideSums

@@ -8,7 +8,7 @@ import numpy as np
 from ported._base.checks import Array, real_array, vector, whole_array
 from ported._base.errors import InputError
 from ported.irootlab.objects import MatlabObject
-from ported.tree.presort import MAX_CLASSES
+from ported.tree.entries import MAX_CLASSES
 
 
 def matrix(X: Any) -> Array:

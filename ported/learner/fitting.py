@@ -10,14 +10,16 @@ from ported._base.checks import Array
 from ported._base.plain import plain
 from ported._base.threads import thread_count
 from ported.criteria.context import Context
+from ported.criteria.criterion import Criterion
 from ported.criteria.forms import ShannonForm
-from ported.criteria.shapes import Criterion, Impurity, RowTest
+from ported.criteria.shapes import Impurity, RowTest
 from ported.learner import pruners
 from ported.learner.constraints import LeafBudget, Monotonic, inheritance
 from ported.learner.settings import Settings
 from ported.learning.growing import weighed_sample
 from ported.learning.rare_levels import rows_of_rare_levels
 from ported.learning.training import Training
+from ported.model.costs import cheapest_classes
 from ported.model.matrices import dense
 from ported.model.model import Model, shannon_bits
 from ported.tree.column_choice import Draw
@@ -102,7 +104,7 @@ def fit_tree(kind: str, rows: Training, settings: Settings, user_hooks: Any = No
         kind,
         tree,
         probabilities=probabilities,
-        labels=listed[pruners.cheapest_classes(probabilities[:, listed], listed_cost)],
+        labels=listed[cheapest_classes(probabilities[:, listed], listed_cost)],
         settings=describe(settings),
         impurity=_impurity(criterion, shares),
         midpoints=True,

@@ -9,7 +9,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.compiled import bare_kernel, method, subroutine
-from ported.tree.presort import row_of
+from ported.tree.entries import row_of
 
 if TYPE_CHECKING:
     from ported.tree.frontier import Frontier

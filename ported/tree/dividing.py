@@ -8,8 +8,8 @@ from ported._base.checks import Array
 from ported._base.compiled import bare_kernel
 from ported.model.arrays import LEFT, RIGHT, Rules
 from ported.model.routing import Tests
+from ported.tree.entries import class_of, is_missing, rank_of, row_of
 from ported.tree.frontier import Frontier
-from ported.tree.presort import class_of, is_missing, rank_of, row_of
 
 _NO_WEIGHTS = np.empty(0)
 

@@ -11,10 +11,12 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.threads import CELLS_WORTH_A_THREAD, Workers
 from ported.model.arrays import NO_NOTES
+from ported.tree.entries import list_rows, row_of
 from ported.tree.layouts.base import Layout
 from ported.tree.layouts.dense import Presorted
-from ported.tree.presort import list_rows, partition, rising_order, row_of
+from ported.tree.rearranging import partition
 from ported.tree.sample import Sample
+from ported.tree.sorting import rising_order
 
 _MOST_SIDES_IN_BYTES = 1 << 15  # More would not stay in the cache.
 

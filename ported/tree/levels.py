@@ -12,8 +12,9 @@ from ported._base.compiled import bare_kernel, kernel
 from ported._base.threads import batches
 from ported.model.arrays import LEFT, RIGHT, Rules
 from ported.tree.cuts import Cuts
+from ported.tree.entries import MAX_ROWS, class_of, rank_of, row_of
 from ported.tree.frontier import Frontier
-from ported.tree.presort import MAX_ROWS, class_of, gather_runs, rank_of, row_of
+from ported.tree.rearranging import gather_runs
 from ported.tree.stretches import Stretches
 
 LevelKeys = Callable[[Array, Array, Array], Array]

@@ -11,7 +11,7 @@ from ported._base.checks import Array
 from ported._base.compiled import bare_kernel, likely, raw
 from ported._base.threads import Workers, batches
 from ported.tree.cuts import Cuts, Scored
-from ported.tree.presort import class_of, is_zeros, rank_of
+from ported.tree.entries import class_of, is_zeros, rank_of
 from ported.tree.stretches import Stretches, Windows
 
 Judge = Callable[[Cuts, Array, Array], Scored]

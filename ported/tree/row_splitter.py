@@ -14,10 +14,10 @@ from ported.criteria.shapes import NoSplit, RowTest
 from ported.model.arrays import LEFT, RIGHT, STOP, Rules
 from ported.tree.column_choice import Draw, columns_of
 from ported.tree.cuts import Cuts
+from ported.tree.entries import rank_of, row_of
 from ported.tree.frontier import Frontier, MakeLayout
 from ported.tree.layouts.dense import Presorted, Unsorted
 from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
-from ported.tree.presort import rank_of, row_of
 from ported.tree.sample import Sample
 from ported.tree.splits import Splits
 from ported.tree.weighing import RowWeights

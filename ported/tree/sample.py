@@ -10,7 +10,7 @@ from ported._base.checks import Array
 from ported._base.compiled import kernel_matrix
 from ported._base.errors import InputError
 from ported.model.matrices import DenseCells, SparseCells, SparseMatrix, cells_of
-from ported.tree.presort import MAX_CLASSES, MAX_ROWS
+from ported.tree.entries import MAX_CLASSES, MAX_ROWS
 
 
 def check_size(row_count: int, class_count: int) -> None:
@@ -58,4 +58,6 @@ class Sample:
     def take(self, rows: Array) -> "Sample":
         """Return the sample of these rows alone."""
         weights = None if self.weights is None else self.weights[rows]
-        return Sample(self.X[rows], self.classes[rows], self.class_count, weights, self.categorical)
+        is_by_rows = isinstance(self.X, np.ndarray) and self.X.flags.c_contiguous
+        X = self.X.take(rows, axis=0) if is_by_rows else self.X[rows]
+        return Sample(X, self.classes[rows], self.class_count, weights, self.categorical)

@@ -9,8 +9,8 @@ from ported._base.compiled import kernel
 from ported.criteria.context import Side, read_only
 from ported.criteria.shapes import Score, SplitScore
 from ported.tree.cuts import Cuts
+from ported.tree.entries import class_of, row_of
 from ported.tree.frontier import Frontier
-from ported.tree.presort import class_of, row_of
 from ported.tree.sample import Sample
 
 

@@ -10,7 +10,7 @@ from ported._base.checks import Array
 from ported._base.compiled import bare_kernel, method, raw
 from ported._base.threads import CELLS_WORTH_A_THREAD
 from ported.tree.cuts import Cuts
-from ported.tree.presort import class_of, is_zeros, row_of
+from ported.tree.entries import class_of, is_zeros, row_of
 from ported.tree.weighing import NO_WEIGHTS
 
 if TYPE_CHECKING:

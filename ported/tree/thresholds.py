@@ -10,8 +10,9 @@ from ported._base.checks import Array
 from ported._base.compiled import bare_kernel, subroutine
 from ported.model.arrays import LEFT, RIGHT, STOP, Rules
 from ported.tree.cuts import Cuts
+from ported.tree.entries import is_missing, is_zeros, rank_of, row_of
 from ported.tree.frontier import Frontier
-from ported.tree.presort import gap_edges, is_missing, is_zeros, rank_of, rotate, row_of
+from ported.tree.rearranging import gap_edges, rotate
 from ported.tree.stretches import Stretches
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.compiled import bare_kernel
-from ported.tree.presort import class_of, row_of
+from ported.tree.entries import class_of, row_of
 from ported.tree.sample import Sample
 
 if TYPE_CHECKING:

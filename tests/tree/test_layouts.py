@@ -12,7 +12,7 @@ from ported.criteria.shapes import Impurity, as_criterion
 from ported.model.matrices import SparseMatrix
 from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
-from ported.tree import concave, presort
+from ported.tree import concave, sorting
 from ported.tree.column_choice import Draw, columns_of
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
@@ -82,7 +82,7 @@ def fields(tree):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_layout_changes_nothing(layout, score, seed, monkeypatch):
     monkeypatch.setattr(threads, "CELLS_WORTH_A_THREAD", 200)
-    monkeypatch.setattr(presort, "_CELLS_PER_SORT", 500)
+    monkeypatch.setattr(sorting, "_CELLS_PER_SORT", 500)
     monkeypatch.setattr(concave, "_ENTRIES_WORTH_SAMPLING", 0)
     monkeypatch.setattr(concave, "_SHORTEST_SAMPLED", 16)
     monkeypatch.setattr(tallied, "_ROWS_PER_ENTRY", 0.01)

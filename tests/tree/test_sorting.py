@@ -2,17 +2,10 @@ import numpy as np
 import pytest
 
 from ported import InputError
+from ported.tree.entries import MAX_CLASSES, MAX_ROWS, class_of, is_missing, rank_of, row_of
 from ported.tree.frontier import Frontier
-from ported.tree.presort import (
-    MAX_CLASSES,
-    MAX_ROWS,
-    class_of,
-    is_missing,
-    rank_of,
-    rising_order,
-    row_of,
-)
 from ported.tree.sample import Sample
+from ported.tree.sorting import rising_order
 
 ULP = np.finfo(float).eps
 COLUMNS = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from ported._base.checks import Array
 from ported._base.compiled import bare_kernel
 from ported._base.threads import Workers
 from ported.tree.column_choice import Draw, columns_of
+from ported.tree.entries import is_missing, list_rows
 from ported.tree.layouts.base import Layout
-from ported.tree.presort import is_missing, row_of, sort_columns, sort_stretches
 from ported.tree.sample import Sample
+from ported.tree.sorting import Wanted, sort_columns, sort_stretches
 from ported.tree.stretches import Stretches
 from ported.tree.weighing import NodeWeights
 
@@ -29,7 +30,8 @@ class Presorted(Layout):
         if memo and "sorted" in memo:
             lines[:] = memo["sorted"]
         else:
-            sort_columns(sample.cells, sample.classes, sample.class_count, lines, workers)
+            list_rows(self.entries[-1], sample.classes, slice(None))
+            sort_columns(sample.cells, self.entries[-1], sample.class_count, lines, workers)
             if memo is not None:
                 memo["sorted"] = lines.copy()
         self.may_have_gaps = bool(is_missing(lines[:, -1]).any())
@@ -60,20 +62,6 @@ class Unsorted(Layout):
 
     def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
         node, column = columns_of(nodes, draw)
-        lengths = nodes.count[node]
-        stops = lengths.cumsum()
-        cells, values = np.empty(lengths.sum(), np.int64), np.empty(lengths.sum())
-        stretches = Stretches(node, column, stops - lengths, stops, cells, *weighed)
-        _gather(self.cells, self.entries[-1], nodes.starts, stretches, values)
-        sort_stretches(values, cells, lengths, nodes.workers)
-        return stretches
-
-
-@bare_kernel
-def _gather(X: Any, rows: Array, starts: Array, stretches: Stretches, values: Array) -> None:
-    for stretch in range(len(stretches.node)):
-        start, column = stretches.start[stretch], stretches.column[stretch]
-        listed = rows[starts[stretches.node[stretch]] :]
-        for i in range(stretches.stop[stretch] - start):
-            place = np.uint64(start + i)
-            stretches.cells[place], values[place] = listed[i], X.at(row_of(listed[i]), column)
+        wanted = Wanted(self.entries[-1], nodes.starts[node], nodes.count[node], column)
+        keys = sort_stretches(self.cells, wanted, nodes.sample.class_count, nodes.workers)
+        return Stretches(node, column, keys.start, keys.start + wanted.length, keys.cells, *weighed)

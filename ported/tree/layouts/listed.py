@@ -12,8 +12,8 @@ from ported._base.checks import Array
 from ported._base.compiled import method, raw
 from ported.model.matrices import SparseCells
 from ported.tree.column_choice import Draw
+from ported.tree.entries import rank_of
 from ported.tree.layouts.base import Layout
-from ported.tree.presort import rank_of
 from ported.tree.stretches import Stretches
 from ported.tree.weighing import NO_WEIGHTS, NodeWeights
 

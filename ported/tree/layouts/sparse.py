@@ -4,10 +4,14 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.compiled import as_int, bare_kernel, raw
-from ported._base.threads import Workers
+from ported._base.threads import Workers, batches
+from ported.model.matrices import cells_of
+from ported.tree.entries import ZEROS_ROW, entry_of, is_zeros, rank_of, row_of
 from ported.tree.layouts.listed import Family, Listed, Lists
-from ported.tree.presort import ZEROS_ROW, entry_of, is_zeros, row_of, sort_stretches
 from ported.tree.sample import Sample
+from ported.tree.sorting import Keys, Wanted, sort_stretches
+
+_CELLS_PER_BATCH = 1 << 15  # So many stay in the cache from one step to the next.
 
 
 class Sparse(Listed):
@@ -27,12 +31,34 @@ class Sparse(Listed):
         )
         cells = np.insert(of_rows[table.indices], firsts, entry_of(0, ZEROS_ROW, 0))
         lengths += has_zeros
-        sort_stretches(np.insert(table.data, firsts, 0), cells, lengths, workers)
+        _sort_columns(np.insert(table.data, firsts, 0), cells, lengths, workers)
         self._lists = Lists.of_root(lengths, cells)
         self.may_have_gaps = bool(np.isnan(table.data).any())
 
     def _divide(self, family: Family, sides: Array, made: Lists) -> int:
         return _keep_own_rows(self._lists, family, sides, made)
+
+
+def _sort_columns(values: Array, cells: Array, lengths: Array, workers: Workers) -> None:
+    """Sort consecutive stretches of entries. Each one's place stands in for its row meanwhile."""
+    starts = np.append(0, lengths.cumsum())
+
+    def sort(part: range) -> None:
+        own, length = slice(starts[part.start], starts[part.stop]), lengths[part.start : part.stop]
+        places = entry_of(0, np.arange(own.stop - own.start), 0)
+        wanted = Wanted(places, length.cumsum() - length, length, np.zeros_like(length))
+        keys = sort_stretches(cells_of(values[own, None]), wanted, 1, Workers(1))
+        _take_sorted(wanted, keys, cells[own].copy(), cells[own])
+
+    workers.map(sort, batches(lengths, _CELLS_PER_BATCH))
+
+
+@bare_kernel
+def _take_sorted(wanted: Wanted, keys: Keys, unsorted: Array, cells: Array) -> None:
+    for stretch in range(len(keys.start)):
+        found, own = raw(keys.cells[keys.start[stretch] :]), raw(cells[wanted.first[stretch] :])
+        for i in range(wanted.length[stretch]):
+            own[i] = entry_of(rank_of(found[i]), 0, 0) | unsorted[row_of(found[i])]
 
 
 @bare_kernel

@@ -14,8 +14,8 @@ from ported._base.checks import Array
 from ported._base.compiled import as_int, bare_kernel, likely, method, prefetch, raw, subroutine
 from ported._base.threads import Workers
 from ported.model.matrices import cells_of
+from ported.tree.entries import class_of, entry_of, list_rows, rank_of, row_of
 from ported.tree.layouts.listed import Family, Listed, Lists
-from ported.tree.presort import class_of, entry_of, list_rows, rank_of, row_of
 from ported.tree.sample import Sample
 from ported.tree.weighing import NO_WEIGHTS
 

@@ -7,7 +7,7 @@ between its values at the two ends, and that bounds the score of every cut in be
 from typing import Any, NamedTuple
 
 from ported._base.compiled import subroutine
-from ported.tree.presort import class_of, rank_of
+from ported.tree.entries import class_of, rank_of
 from ported.tree.quick.sides import QuickScore, Sides
 from ported.tree.stretches import Entries
 

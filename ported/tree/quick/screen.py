@@ -22,7 +22,6 @@ from ported._base.checks import Array
 from ported.criteria.forms import HellingerForm, PowerForm, QuickForm, ShannonForm, TwoingForm
 from ported.tree.cuts import Scored
 from ported.tree.frontier import Frontier
-from ported.tree.presort import gap_edges
 from ported.tree.quick.admitting import NO_TRENDS, Trends
 from ported.tree.quick.distances import Hellinger, Twoing
 from ported.tree.quick.gini import Gini
@@ -30,6 +29,7 @@ from ported.tree.quick.powers import Powers, interpolate
 from ported.tree.quick.shannon import Shannon
 from ported.tree.quick.sides import QuickScore, Scratch, Table, grid_error, grid_for, tabulate
 from ported.tree.quick.sweep import Contenders, Task, sweep
+from ported.tree.rearranging import gap_edges
 from ported.tree.sample import Sample
 from ported.tree.stretches import Stretches, Windows, leaving
 from ported.tree.weighing import RowWeights

@@ -6,7 +6,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.compiled import as_int, bare_kernel, likely, method, raw
-from ported.tree.presort import class_of, is_zeros, rank_of
+from ported.tree.entries import class_of, is_zeros, rank_of
 from ported.tree.quick.admitting import ADMITTED, REFUSED, Trends, labels_differ
 from ported.tree.quick.leaps import Goal, leap, shortest_leap
 from ported.tree.quick.sides import QuickScore, Scratch, Table

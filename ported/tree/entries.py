@@ -1,0 +1,58 @@
+"""Entries. Each cell of a table is one 64-bit number: the value's rank, the row and its class."""
+
+from typing import Any
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.compiled import subroutine
+
+_CLASS_BITS = 12
+_ROW_BITS = 26
+_RANK_SHIFT = _CLASS_BITS + _ROW_BITS
+MISSING_RANK = -1
+
+MAX_CLASSES = 1 << _CLASS_BITS
+MAX_ROWS = (1 << _ROW_BITS) - 1
+ZEROS_ROW = MAX_ROWS
+"""No row has this number. Its entry stands for all the zeros of a sparse column."""
+
+
+@subroutine
+def entry_of(rank: Any, row: Any, own_class: Any) -> Any:
+    return rank << _RANK_SHIFT | row << _CLASS_BITS | own_class
+
+
+@subroutine
+def class_of(entry: Any) -> Any:
+    """Return the class in an entry, or in each of an array."""
+    return entry & (MAX_CLASSES - 1)
+
+
+@subroutine
+def row_of(entry: Any) -> Any:
+    """Return the row in an entry, or in each of an array."""
+    return (entry >> _CLASS_BITS) & MAX_ROWS
+
+
+@subroutine
+def rank_of(entry: Any) -> Any:
+    """Return a number that entries share only if their values are equal."""
+    return entry >> _RANK_SHIFT
+
+
+@subroutine
+def is_missing(entry: Any) -> Any:
+    """Tell whether the value is NaN. Those sort last."""
+    return entry >> _RANK_SHIFT == MISSING_RANK
+
+
+@subroutine
+def is_zeros(entry: Any) -> Any:
+    return row_of(entry) == ZEROS_ROW
+
+
+def list_rows(cells: Array, classes: Array, order: Array | slice) -> None:
+    """Fill `cells` with the entries of all rows, in this order and all of rank 0."""
+    np.left_shift(np.arange(len(cells))[order], _CLASS_BITS, out=cells)
+    cells |= classes[order]
