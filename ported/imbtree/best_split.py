@@ -8,6 +8,7 @@ import pandas as pd
 from ported._base.arithmetic import extended_sum
 from ported._base.checks import Array, non_negative_array, real_array, vector, whole_array
 from ported._base.errors import InputError
+from ported._base.plain import plain
 from ported._base.threads import Workers
 from ported.criteria.shapes import Impurity, Score
 from ported.imbtree.nodes import level_list
@@ -69,8 +70,8 @@ def BestSplitLocal(
         raise InputError(f"variable has {len(variable)} entries, but target has {len(target)}")
     given = {"cp": cp, "n_cores": n_cores, "cost": cost, "overfit": overfit}
     score = score_of(type, entropy_par, checked=False)
-    data = r_rows(variable.to_frame("variable"), target, _at(weights, indexes))
-    problem = Problem.for_one_split(data, score, min_obs, **given)
+    given_rows = r_rows(variable.to_frame("variable"), target, _at(weights, indexes))
+    problem = Problem.for_one_split(given_rows, score, min_obs, **given)
     splitter, root = RatioSplitter(problem), _root(problem, measure_parent, Workers(1))
     rows = splitter.attribute_rows(root)
     return (
@@ -98,11 +99,11 @@ def BestSplitGlobal(
 
     The row's index is the attribute's name; with no split it is "none", and the row is zeros.
     """
-    names = [name for name in getattr(data, "columns", ()) if str(name) != str(Y_name)]
+    names = [name for name in plain(getattr(data, "columns", ())) if str(name) != str(Y_name)]
     given = {"cp": cp, "n_cores": n_cores, "cost": cost, "overfit": overfit}
     score = score_of(type, entropy_par, checked=False)
-    frame = r_rows(*named_columns(data, Y_name, names), _at(weights, indexes))
-    problem = Problem.for_one_split(frame, score, min_obs, **given)
+    given_rows = r_rows(*named_columns(data, Y_name, names), _at(weights, indexes))
+    problem = Problem.for_one_split(given_rows, score, min_obs, **given)
     with Workers(problem.threads) as workers:
         splitter, root = RatioSplitter(problem), _root(problem, measure_parent, workers)
         rows = splitter.best_rows(root)

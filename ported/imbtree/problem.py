@@ -184,10 +184,12 @@ def named_columns(data: Any, Y_name: Any, X_names: Any) -> tuple[pd.DataFrame, p
     if str(Y_name) in names:
         raise InputError(f"X_names includes the target, {Y_name!r}")
     target, *attributes = frames.column_places(data, [Y_name, *names], "data")
-    others = data.columns.delete(attributes)  # The attributes are checked once they are numbers.
-    if any(data[name].isna().to_numpy().any() for name in others):
+    factor = data[data.columns[target]]
+    # The attributes are checked once they are numbers.
+    others = sorted(set(range(data.shape[1])) - {target, *attributes})
+    if factor.array.isna().any() or (others and data.take(others, axis=1).isna().any(axis=None)):
         raise _missing_values(data.columns[data.isna().any().to_numpy()].tolist())
-    return data.take(attributes, axis=1), data[data.columns[target]]
+    return data.take(attributes, axis=1), factor
 
 
 def _missing_values(names: Sequence[Any]) -> InputError:
