@@ -597,6 +597,13 @@ cases:
       groupcodes: ["b", "a", "c", "b", "a"]
       fea_x: [1800.0, 1760.87, 1721.74, 1682.61, 1643.48, 1604.35, 1565.22, 1526.09, 1486.96, 1447.83, 1408.7, 1369.57, 1330.43, 1291.3, 1252.17, 1213.04, 1173.91, 1134.78, 1095.65, 1056.52, 1017.39, 978.26, 939.13, 900.0]
       obsnames: ["s0", "s1", "s2", "s3", "s4"]
+  - name: rubber-infinity
+    call: irootlab.blocks
+    args: {blocks: [{block: pre_bc_rubber}], use: {X: [[1.0, 7.0, 6.0, 4.0, .inf], [3.0, 4.0, -.inf, 5.0, 1.0], [1.0, 3.0, 2.0, 5.0, 4.0]], fea_x: [5.0, 4.0, 3.0, 2.0, 1.0]}}
+    departure: rubber-infinity
+    original: {X: [[0.0, 0.0, 0.0], [.inf, .nan, .inf], [1.5, 0.0, 2.0]], classes: null, classlabels: null, groupcodes: null, fea_x: [4.0, 3.0, 2.0], obsnames: null}
+    raises: "such a row has no baseline"
+    expect_from: "the parity rule for bad input"
   - name: rubber-shapes
     call: irootlab.blocks
     args: {blocks: [{block: pre_bc_rubber, settings: {flag_trim: 0}}], use: {X: [[4.0, 1.0, 0.0, 1.0, 4.0], [0.0, 3.0, 4.0, 3.0, 0.0], [1.0, 2.0, 3.0, 4.0, 5.0], [2.0, 0.0, 5.0, 0.0, -3.0]]}}

@@ -26,7 +26,7 @@ class pre_bc_rubber(block):
 
         def correct(start: int) -> None:
             rows = kernel_matrix(np.ascontiguousarray(data.X[start : start + step]))
-            if (infinite := np.isinf(rows)).any():
+            if (infinite := np.isinf(rows)).any():  # rubber-infinity
                 infinite[:, 1:-1] &= rows[:, 1:-1] < 0  # An infinite peak lies above the hull.
                 for i, j in np.argwhere(infinite) + 1:
                     raise InputError(f"row {start + i} has no baseline: column {j} is infinite")

@@ -25,6 +25,8 @@ def explain(run: Run, args: Args, theirs: Answer, ours: Answer) -> Explanation |
         X = np.array((args.get("train") or {}).get("X", ()), float)
         if np.isnan(X).any():
             return departure("nan-in-training")
+        if any(_objects(args, "pre_bc_rubber")) and np.isinf(_main_set(args).get("X", 0)).any():
+            return departure("rubber-infinity")
         return departure("std-one-row") if len(X) == 1 and any(_objects(args, "pre_std")) else None
     if refused(theirs):
         return _without_axis(args)
