@@ -61,10 +61,8 @@ class ImbTreeClassifier(_MirrorClassifier):
         """Turn any weights into what R takes: none below 1, and none at all beside costs."""
         if rows.weights is None:
             return rows
-        weights, rows = (
-            non_negative_array(rows.weights, "sample_weight"),
-            replace(rows, weights=None),
-        )
+        weights = non_negative_array(rows.weights, "sample_weight")
+        rows = replace(rows, weights=None)
         if weights.shape != rows.target.codes.shape or not weights.any():
             raise InputError("sample_weight must have a weight for each row, and not all zero")
         if self.cost is None:

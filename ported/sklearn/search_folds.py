@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from types import SimpleNamespace
@@ -84,14 +83,17 @@ class FoldScorer:
     ) -> dict[int, dict[str, Any]]:
         """Return scikit-learn's record of each setting in these batches."""
         found: dict[int, dict[str, Any]] = {}
-        # Whatever fails here is fitted again by scikit-learn, for its own errors and warnings.
-        with suppress(Exception):
-            start = time.perf_counter()
+        fold, fault, start = None, None, time.perf_counter()
+        try:
             fold = _Fold(self, X, y, np.asarray(train), np.asarray(test))
             for result in fold.fit(batches):
                 if isinstance(result, Fitted):
                     found |= fold.outcomes(result, time.perf_counter() - start)
                 start = time.perf_counter()
+        except Exception as error:
+            # Without a fold, the user's rows or steps failed. An InputError blames a setting.
+            fault = None if fold is None or isinstance(error, InputError) else error
+        # What failed is fitted again by scikit-learn, for its own errors and warnings.
         for member in (member for batch in batches for member in batch if member not in found):
             found[member] = _fit_and_score(
                 clone(self.candidates.estimator),
@@ -108,6 +110,8 @@ class FoldScorer:
                 return_times=True,
                 error_score=self.scoring.error_score,
             )
+        if fault and not any(outcome["fit_error"] for outcome in found.values()):
+            raise fault  # Each setting can be fitted alone, so sharing is broken.
         return found
 
 
@@ -128,23 +132,26 @@ class _Fold:
             name: self._scoring.part(X, y, rows, self._classes.tolist())
             for name, rows in scored.items()
         }
+        self._matrices = self._read_parts()
 
     def fit(self, batches: list[list[int]]) -> Iterator[Fitted | Failed]:
-        tree, head, columns = self._tree, self._head, self._rows.columns
         search = replace(self._candidates.search, batches=batches)
-        if tree._may_get_places:
+        if self._tree._may_get_places:
             search = _recoded(search, self._y, self._classes)
+        return search.fit(self._tree.learner_rows(self._rows), self._matrices)
+
+    def _read_parts(self) -> list[Array]:
+        tree, head, columns = self._tree, self._head, self._rows.columns
         # As if one model tested every column, so that the rows are read once for all trees.
         reader: Any = SimpleNamespace(
             columns=columns,
             by_position=self._rows.by_position,
             tested_columns=lambda: range(len(columns)),
         )
-        matrices = [
+        return [
             prediction_matrix(tree, part.X if head is None else head.transform(part.X), reader)
             for part in self._parts.values()
         ]
-        return search.fit(tree.learner_rows(self._rows), matrices)
 
     def outcomes(self, fitted: Fitted, seconds: float) -> dict[int, dict[str, Any]]:
         start, (members, trees, ends) = time.perf_counter(), fitted

@@ -224,3 +224,13 @@ def test_it_nests_pickles_and_runs_in_parallel():
     assert nested[0] == nested[1]
     with joblib.parallel_config(backend="threading"):
         agree(TreeClassifier(), GRID | {"min_samples_leaf": [1, 4]}, X, y, n_jobs=6)
+
+
+class CannotShare(PlainLearner):
+    def fit_many(self, rows, many, hooks):
+        raise ZeroDivisionError
+
+
+def test_a_fault_that_only_the_shared_growth_has_is_not_hidden():
+    with pytest.raises(ZeroDivisionError):
+        TreeSearchCV(LearnerClassifier(CannotShare()), GRID).fit(*random_table(8))
