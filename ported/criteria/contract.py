@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.errors import PluginError
+from ported._base.errors import InputError, PluginError
 from ported.criteria.context import Context, Side
 from ported.criteria.criterion import Criterion
 from ported.criteria.forms import PowerForm
@@ -44,6 +44,8 @@ def check_criterion(
     `PluginError`, naming the criterion and every check that it fails.
     """
     bound, failures = as_criterion(criterion).bind(params, "params"), []
+    if labels is not None and len(labels) < 2:
+        raise InputError("labels must name at least two classes")
     tried = [range(count) for count in bound.class_counts or (2, 3, 7)]
     trials = [_Trial.of(bound, each) for each in (tried if labels is None else [labels])]
     for name, check in _CHECKS.items():

@@ -17,6 +17,7 @@ from ported.imbtree.problem import score_of
 from ported.imbtree.registered import LEARNER
 from ported.learning.search import Search, folds_of
 from ported.learning.trials import run_trials
+from ported.model.frames import columns_by_name
 
 _FAMILIES = (("Shannon",), ("Renyi", "Tsallis"), ("Sharma-Mittal", "Sharma-Taneja", "Kapur"))
 _NUMBERS = ("Q", "Alpha", "Beta", "Cp", "Cf")
@@ -91,7 +92,8 @@ def CrossValid(
     search = Search.of(LEARNER, [each.for_learner(cost) for each in grid])
     rows = Fit.read(Y_name, X_names, dat, weights, search.settings[0]).problem.rows
     k_fold = whole_number(k_fold, "k_fold", 2)
-    folds = folds_of(LEARNER.own_folds(dat[Y_name], k_fold, seed)[0])
+    (target,) = columns_by_name(dat, [Y_name], "dat")
+    folds = folds_of(LEARNER.own_folds(target, k_fold, seed)[0])
     trials = run_trials(search, rows, folds, rows.target, ("accuracy", "kappa"))
     for error in trials.failures.values():
         raise error

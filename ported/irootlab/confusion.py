@@ -53,7 +53,7 @@ class estlog_classxclass(MatlabObject):
         return self.copy(hits=hits, _recorded=slot + 1)
 
     def _counts(self, est: irdata, reference: irdata) -> Array:
-        shape = len(self.testlabels), 1 + len(self.estlabels)
+        shape = np.size(self.testlabels), 1 + np.size(self.estlabels)
         if self.hits is None or self.hits.shape[:2] != shape:
             raise InputError("the log must be allocated once it has its labels: log.allocate(n)")
         if est.classes is None:

@@ -18,8 +18,9 @@ def data_select_hierarchy(data: irdata, hierarchy: Any = None) -> irdata:
 
     classes, labels = select_levels(data_set(data).classes, labels_of(data), hierarchy, "hierarchy")
     levels = [int(level) for level in np.ravel([] if hierarchy is None else hierarchy)]
-    if earlier := data._class_level:
-        kept = [level for level in earlier if level] or [0]
+    earlier = data._class_level
+    kept = [level for level in earlier if level] or [0]
+    if earlier and max(levels, default=0) <= len(kept):  # Deeper labels were assigned since.
         levels = [level and kept[level - 1] for level in levels] or list(earlier)
     return data.copy(classes=classes, classlabels=labels, _class_level=tuple(levels))
 

@@ -14,6 +14,18 @@ from ported.model.model import Model
 from ported.model.series import encode, typed
 
 
+def _frame(given: Any, argument: str) -> pd.DataFrame:
+    if not isinstance(given, pd.DataFrame):
+        raise InputError(f"{argument} must be a pandas DataFrame, not {type(given).__name__}")
+    return given
+
+
+def with_text_names(frame: Any, argument: str) -> pd.DataFrame:
+    """Return a data frame whose columns are named as a model's are: the column 2 is "2"."""
+    is_ready = all(isinstance(name, str) for name in _frame(frame, argument).columns.tolist())
+    return frame if is_ready else frame.rename(columns=str)
+
+
 def columns_by_name(frame: Any, names: Iterable[Any], argument: str) -> list[pd.Series]:
     """Return these columns of a data frame."""
     return [frame[frame.columns[place]] for place in column_places(frame, names, argument)]
@@ -21,10 +33,8 @@ def columns_by_name(frame: Any, names: Iterable[Any], argument: str) -> list[pd.
 
 def column_places(frame: Any, names: Iterable[Any], argument: str) -> list[int]:
     """Return where these columns are in a data frame, naming any that are absent or there twice."""
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"{argument} must be a pandas DataFrame, not {type(frame).__name__}")
     places: dict[str, list[int]] = {}
-    for place, name in enumerate(frame.columns.tolist()):
+    for place, name in enumerate(_frame(frame, argument).columns.tolist()):
         places.setdefault(str(name), []).append(place)
     wanted = [str(name) for name in names]
     if absent := [name for name in wanted if name not in places]:

@@ -35,6 +35,14 @@ def as_labels(values: pd.Series) -> pd.Series:
     return (values.astype("string") if values.dtype.kind in "Mm" else values).astype("category")
 
 
+def as_factor(labels: Any, name: str) -> pd.Categorical:
+    """Return an argument that must be a vector of labels."""
+    if pd.api.types.is_list_like(labels, allow_sets=False) and getattr(labels, "ndim", 1) == 1:
+        with suppress(TypeError):  # Lists within the list.
+            return pd.Categorical(labels)
+    raise InputError(f"{name} must be a vector of labels, not {labels!r:.60}")
+
+
 def typed(
     values: pd.Series, name: str, text_order: Any = None, text_as_labels: bool = False
 ) -> tuple[Column, Array]:

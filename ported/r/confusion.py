@@ -50,6 +50,8 @@ def confusionMatrix(
     statistics = _by_class(confusion)
     by_class = pd.DataFrame({name: each.filled(np.nan) for name, each in statistics.items()}, rows)
     if len(levels) == 2:
+        if pd.api.types.is_list_like(positive):
+            raise InputError(f"positive must be one class, not {positive!r:.60}")
         if isinstance(positive, str):
             positive = {level_text(level): level for level in levels}.get(positive, positive)
         (place,) = [0] if positive is None else level_codes([positive], levels.tolist())

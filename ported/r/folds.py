@@ -10,6 +10,7 @@ import pandas as pd
 from ported._base.checks import Array, number, whole_number
 from ported._base.errors import InputError
 from ported._base.text import label_text
+from ported.model.series import as_factor
 from ported.r.generator import LARGEST_INTEGER, Generator, checked_generator, flag
 from ported.r.text import collation_key
 
@@ -94,9 +95,7 @@ def createDataPartition(
 
 def _rows_by_class(y: Any, in_level_order: bool = False) -> list[Array]:
     """Return the rows, from 0, of each class present, in the order that caret visits them."""
-    if not pd.api.types.is_list_like(y, allow_sets=False) or getattr(y, "ndim", 1) != 1:
-        raise InputError(f"y must be a Categorical or a sequence of text, not a {type(y).__name__}")
-    if not len(factor := pd.Categorical(y)):
+    if not len(factor := as_factor(y, "y")):
         raise InputError("y has no rows")
     if factor.codes.min() < 0:
         raise InputError(f"y has a missing value, in row {factor.codes.argmin() + 1}")

@@ -46,7 +46,10 @@ class Generator:
 
     def sample(self, x: Any, size: int | None = None, replace: bool = False) -> Array:
         """Return `size` items, by default all, of the vector `x`, or of 1..x for a count."""
-        items = np.asarray(x)
+        try:
+            items = np.asarray(x)
+        except ValueError:
+            raise InputError("x must be a count or a vector, not lists within a list") from None
         if items.ndim > 1 or (items.ndim == 0 and not isinstance(x, Real | str)):
             raise InputError(f"x must be a count or a vector, not a {type(x).__name__}")
         items = items.reshape(-1)

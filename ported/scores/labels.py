@@ -9,6 +9,7 @@ from ported._base.errors import InputError
 from ported._base.plain import plain
 from ported.model.costs import cost_matrix
 from ported.model.labels import level_codes, recoded
+from ported.model.series import as_factor
 from ported.scores.record import Scores, score_codes
 
 
@@ -21,7 +22,7 @@ def score_labels(
     cost: a data frame labelled by class, or an array in their order. Rows are the true classes.
     classes: by default a `Categorical`'s levels, or else all labels, sorted.
     """
-    truth, guess = _factor(actual, "actual"), _factor(predicted, "predicted")
+    truth, guess = as_factor(actual, "actual"), as_factor(predicted, "predicted")
     if (truth.codes < 0).any():
         raise InputError("actual has a missing value")
     if classes is None:
@@ -29,7 +30,11 @@ def score_labels(
         classes = known + guess.categories[level_codes(guess.categories, known) < 0].tolist()
         if not isinstance(getattr(actual, "dtype", None), pd.CategoricalDtype):
             classes = pd.Categorical(classes).categories
+    if not pd.api.types.is_list_like(classes):
+        raise InputError(f"classes must be a vector of labels, not {classes!r:.60}")
     classes, codes = tuple(plain([*classes])), []
+    if len(as_factor(classes, "classes").categories) < len(classes):
+        raise InputError("classes must name each class once")
     for name, labels in (("actual", truth), ("predicted", guess)):
         places = recoded(labels.codes, level_codes(labels.categories, classes))
         for row in np.flatnonzero((places < 0) & (labels.codes >= 0)):
@@ -42,9 +47,3 @@ def score_labels(
         probabilities = probabilities.iloc[:, columns]
     prices = None if cost is None else cost_matrix(cost, classes)
     return score_codes(classes, codes[0], codes[1], probabilities, prices)
-
-
-def _factor(labels: Any, name: str) -> pd.Categorical:
-    if not pd.api.types.is_list_like(labels) or getattr(labels, "ndim", 1) != 1:
-        raise InputError(f"{name} must be a vector of labels")
-    return pd.Categorical(labels)

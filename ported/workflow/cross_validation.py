@@ -18,7 +18,7 @@ from ported.model.model import Model
 from ported.model.prediction import NO_CLASS
 from ported.scores import Scores, score_codes
 from ported.workflow.folds import Folds, divide
-from ported.workflow.roles import Roles
+from ported.workflow.roles import Roles, checked_roles
 from ported.workflow.scoring import prices_of
 
 
@@ -64,7 +64,7 @@ def cross_validate(
     """
     learner, settings = find_learner(learner), settings or {}
     search = Search.of(learner, [learner.settings(settings)], hooks)
-    rows, divided = data.training(learner), divide(data, learner, folds, seed)
+    rows, divided = checked_roles(data).training(learner), divide(data, learner, folds, seed)
 
     def models() -> Iterator[Model]:
         for _, result in search.cross(rows, divided.parts, progress):

@@ -7,7 +7,7 @@ from typing import Any
 from ported.learning.learner import Learner, find_learner as find_learner
 from ported.learning.watching import Progress, watching
 from ported.model.model import Model
-from ported.workflow.roles import Roles
+from ported.workflow.roles import Roles, checked_roles
 
 
 def fit(
@@ -20,4 +20,5 @@ def fit(
 ) -> Model:
     """Fit a registered learner, by default `TreeClassifier`. `settings` have its own names."""
     learner = find_learner(learner)
-    return watching(partial(learner.train, data.training(learner), settings or {}), hooks, progress)
+    rows = checked_roles(data).training(learner)
+    return watching(partial(learner.train, rows, settings or {}), hooks, progress)

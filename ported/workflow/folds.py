@@ -38,7 +38,7 @@ def divide(data: Roles, learner: Learner, folds: int | Array | Folds, seed: int 
     """Make so many folds, the learner's own if it has any; or take each row's fold as given."""
     if isinstance(folds, Folds):
         return folds
-    group = None if data.groups is None else data.groups.name
+    group = None if data.groups is None else complete(data.groups, "group").name
     if np.ndim(folds):
         numbers = pd.factorize(np.ravel(folds), sort=True)[0]
         if np.shape(folds) != data.target.shape or numbers.min() < 0 or numbers.max() < 1:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ported.model.frames import matrix_for
+from ported.model.frames import columns_by_name, matrix_for
 from ported.model.prediction import NO_CLASS
 from ported.model.series import encode
 
@@ -17,7 +17,7 @@ def predict_table(
     found, remarks, size = model.predict(matrix_for(model, table, name)), [], len(table)
     for column in (model.columns[place] for place in model.tested_columns()):
         if column.levels is not None:
-            values = table[column.name]
+            (values,) = columns_by_name(table, [column.name], name)
             if len(unseen := values[np.isnan(encode(values, column)) & values.notna()]):
                 remarks.append(
                     f"Column {column.name!r} has labels unseen in training, such as "

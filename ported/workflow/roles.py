@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from ported.files.typed_table import Nested
 from ported.learning.learner import Learner
 from ported.learning.training import Target, Training
 from ported.model.columns import Column
+from ported.model.frames import column_places, with_text_names
 from ported.model.series import as_labels, encode, is_numeric
 from ported.workflow.identifiers import why_identifier
 
@@ -93,10 +94,11 @@ def assign_roles(
     With `features`, those alone are used. Otherwise all columns without another role are, but for
     ids, row counters and labels that hardly recur. `labels` are categories, whatever they hold.
     """
-    if not isinstance(table, pd.DataFrame):
-        raise InputError(f"table must be a pandas DataFrame, not {type(table).__name__}")
-    if not all(isinstance(name, str) for name in table.columns):
-        table = table.rename(columns=str)
+    table = with_text_names(table, "table")
+    column_places(table, table.columns[table.columns.duplicated()], "table")  # It refuses any.
+    if not len(table):
+        raise InputError("table has no rows")
+    target, weights, group = (n if n is None else str(n) for n in (target, weights, group))
     features, ignore, side, labels = (_names(n, table) for n in (features, ignore, side, labels))
     named = [name for name in (target, weights, group) if name is not None] + ignore + features
     for name in (*named, *side, *labels):
@@ -135,9 +137,8 @@ def assign_roles(
         )
         raise InputError(f"no column is left to predict {target!r} from{reasons}")
     group = group or next(iter(annotations), None)
-    is_factor = table[target].dtype == "category" and target not in table.attrs.get(
-        "text_columns", ()
-    )
+    is_text = target in table.attrs.get("text_columns", ())
+    is_factor = table[target].dtype == "category" and not is_text
     return Roles(
         table,
         features,
@@ -151,6 +152,13 @@ def assign_roles(
         side,
         row_count - len(table),
     )
+
+
+def checked_roles(data: Any) -> Roles:
+    """Refuse a bare table in place of its roles."""
+    if not isinstance(data, Roles):
+        raise InputError(f"data must be what assign_roles returns, not a {type(data).__name__}")
+    return data
 
 
 def _names(given: Sequence[str] | str, table: pd.DataFrame) -> list[str]:

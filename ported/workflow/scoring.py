@@ -11,8 +11,10 @@ from ported._base.errors import InputError, unknown_name
 from ported._base.plain import plain
 from ported._base.text import listed, shown
 from ported.model.costs import cost_matrix, labelled_cost
+from ported.model.frames import column_places, with_text_names
 from ported.model.labels import in_class_order, level_codes
 from ported.model.model import predicting_model
+from ported.model.series import as_factor
 from ported.scores import Scores, score_codes
 from ported.workflow.predicting import predict_table
 from ported.workflow.roles import complete, unlabelled_remarks, with_known_classes
@@ -28,11 +30,17 @@ def score_table(
     """
     if hasattr(model, "to_model") or not hasattr(model, "tested_columns"):  # A cascade is no tree.
         model = predicting_model(model)
+    table = with_text_names(table, name)
     row_count = len(table)
-    if not isinstance(target, pd.Series):
-        column = target_name(model, table, target)
+    if not pd.api.types.is_list_like(target):
+        column = target_name(model, table, target if target is None else str(target))
+        column_places(table, [column], name)  # It refuses a name that is there twice.
         table = with_known_classes(table, column)
         target = table[column]
+    elif not isinstance(target, pd.Series):
+        target = pd.Series(as_factor(target, "target"), name="target")
+    if len(target) != len(table):
+        raise InputError(f"target has {len(target):,} true classes for {len(table):,} rows")
     codes, labels = pd.factorize(complete(target, "target"))
     if not len(codes):
         raise InputError(f"{name} has no rows to score")
@@ -70,8 +78,8 @@ def prices_of(cost: Any, classes: Sequence[Any]) -> Array | None:
         return None
     if labelled_cost(cost) is not None:
         return cost_matrix(cost, classes)
-    places = np.array(classes, object).argsort().argsort()
-    return cost_matrix(cost, sorted(classes))[np.ix_(places, places)]
+    ranked = pd.Categorical(list(classes))  # Unlike Python, pandas sorts numbers beside text.
+    return cost_matrix(cost, ranked.categories.tolist())[np.ix_(ranked.codes, ranked.codes)]
 
 
 def target_name(model: Any, table: pd.DataFrame, given: str | None = None) -> str:

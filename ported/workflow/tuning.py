@@ -19,7 +19,7 @@ from ported.learning.watching import Progress, part_of, watching
 from ported.model.model import Model
 from ported.workflow.cross_validation import Validation, scoring_basis, validate
 from ported.workflow.folds import Folds, divide, divide_again
-from ported.workflow.roles import Roles
+from ported.workflow.roles import Roles, checked_roles
 from ported.workflow.tuning_report import Tuning
 
 
@@ -50,7 +50,7 @@ def tune(
     settings_grid = expand(learner, settings, grid or {})
     search = Search.of(learner, settings_grid.settings, hooks)
     chooser = _Chooser(search, measure, learner.cost_of(settings))
-    rows, inner = data.training(learner), divide(data, learner, folds, seed)
+    rows, inner = checked_roles(data).training(learner), divide(data, learner, folds, seed)
     outer = None if outer_folds is None else divide(data, learner, outer_folds, seed)
     steps = 1 + (len(outer.parts) if outer else 0)
     trials, order, model = chooser.choose(rows, inner, part_of(progress, 0, steps))

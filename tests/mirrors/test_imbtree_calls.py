@@ -11,6 +11,7 @@ from ported import InputError
 from ported.imbtree import (
     BestSplitGlobal,
     BestSplitLocal,
+    CrossValid,
     ExtractRules,
     ImbTreeEntropy,
     ImbTreeEntropyInter,
@@ -98,3 +99,8 @@ def test_every_column_with_missing_values_is_named(iris, used):
     iris.iloc[3, 0] = iris.iloc[9, 2] = None
     with pytest.raises(InputError, match=r"2 columns: 'Sepal.Length', 'Petal.Length'$"):
         ImbTreeEntropy("Species", iris.columns[used], iris)
+
+
+def test_cross_valid_finds_numbered_columns_by_their_text_as_the_learner_does():
+    data = pd.DataFrame({1: np.arange(40) % 2, 2: pd.Categorical(["a", "b"] * 20)})
+    assert CrossValid("2", ["1"], data, k_fold=2)["Valid"]["Accuracy"].tolist() == [1, 1]

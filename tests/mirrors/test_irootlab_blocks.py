@@ -334,3 +334,15 @@ def test_the_picture_of_a_log_shows_refusals_last():
 def test_bad_input_names_its_cause(spectra, call, cause):
     with pytest.raises(InputError, match=cause):
         call(spectra)
+
+
+def test_levels_of_labels_that_were_assigned_after_an_earlier_choice():
+    data = ir.data_select_hierarchy(ir.irdata(np.eye(2), [0, 1], ["a|x", "b|x"]), 1)
+    data.classlabels = ["p|q", "r|s"]
+    assert ir.data_select_hierarchy(data, 2).classlabels == ["q", "s"]
+
+
+def test_a_log_without_labels_refuses_a_record():
+    data = ir.irdata(np.eye(2), [0, 1], ["a", "b"])
+    with pytest.raises(InputError, match="allocated"):
+        ir.estlog_classxclass(None, None).record({"est": data, "ds_test": data})

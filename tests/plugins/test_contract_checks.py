@@ -186,3 +186,8 @@ def test_a_criterion_that_looks_for_a_label_is_tried_on_the_labels_given():
 
     assert failed(chance_of_ill) == ["shape"]
     assert check_criterion(chance_of_ill, labels=["ill", "well"]) == CHECKS
+
+
+def test_the_checks_need_two_labels():
+    with pytest.raises(InputError, match="at least two"):
+        check_criterion("gini", labels=["a"])

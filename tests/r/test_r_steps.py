@@ -113,3 +113,13 @@ def test_a_factor_of_one_number_is_no_count():
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(InputError, match=cause):
         call(set_seed(1))
+
+
+def test_nested_lists_are_refused():
+    factor = pd.Categorical(["a", "b"])
+    with pytest.raises(InputError, match="y must be"):
+        createFolds([["a"], ["b"]], 2, rng=set_seed(1))
+    with pytest.raises(InputError, match="x must be"):
+        sample([[1], [1, 2]], rng=set_seed(1))
+    with pytest.raises(InputError, match="positive"):
+        confusionMatrix(factor, factor, positive=["a", "b"])

@@ -132,3 +132,16 @@ def test_the_pictures_write_labels_as_text():
     assert legend <= texts(roc_picture(result))
     figure = plot_confusion([[1, 3, 0], [2, 2, 4]], "ab", ["rejected", "a", "b"], shares=True)
     assert {"rejected", "75%", "50%"} <= texts(figure.content("svg"))
+
+
+@pytest.mark.parametrize(
+    ("actual", "classes", "cause"),
+    [
+        ([["a"], ["b"]], None, "actual must be a vector"),
+        (["a", "b"], 2, "classes must be a vector"),
+        (["a", "b"], ["a", "a", "b"], "each class once"),
+    ],
+)
+def test_labels_of_the_wrong_shape(actual, classes, cause):
+    with pytest.raises(InputError, match=cause):
+        scores.score_labels(actual, ["a", "b"], classes=classes)
