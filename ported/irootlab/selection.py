@@ -18,10 +18,12 @@ def data_select_hierarchy(data: irdata, hierarchy: Any = None) -> irdata:
 
     classes, labels = select_levels(data_set(data).classes, labels_of(data), hierarchy, "hierarchy")
     levels = [int(level) for level in np.ravel([] if hierarchy is None else hierarchy)]
-    earlier = data._class_level
-    kept = [level for level in earlier if level] or [0]
-    if earlier and max(levels, default=0) <= len(kept):  # Deeper labels were assigned since.
-        levels = [level and kept[level - 1] for level in levels] or list(earlier)
+    if earlier := data._class_level:
+        kept = [level for level in earlier if level] or [0]
+        if max(levels, default=0) > len(kept):  # Labels assigned since then are not the file's.
+            levels = []
+        else:
+            levels = [level and kept[level - 1] for level in levels] or list(earlier)
     return data.copy(classes=classes, classlabels=labels, _class_level=tuple(levels))
 
 

@@ -97,7 +97,7 @@ def test_a_factor_of_one_number_is_no_count():
         (lambda rng: createFolds(AB, rng=123), "set_seed"),
         (lambda rng: createFolds([1, 2, 1], rng=rng), "bin numbers"),
         (lambda rng: createFolds(["a", None], rng=rng), "missing value, in row 2"),
-        (lambda rng: createFolds("ab", rng=rng), "sequence of text"),
+        (lambda rng: createFolds("ab", rng=rng), "vector of labels"),
         (lambda rng: createFolds([], rng=rng), "no rows"),
         (lambda rng: createFolds(AB, 2.5, rng=rng), "whole number"),
         (lambda rng: createFolds(AB.repeat(10**5), 10**6, True, True, rng=rng), "too many"),
