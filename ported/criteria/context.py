@@ -46,10 +46,10 @@ class Side(dict[Any, Array]):
         raise InputError(f"there is no side column {name!r}; there are {list(self)!r:.200}")
 
 
-def side_columns(given: Any, row_count: int) -> Side | None:
+def side_columns(given: Any, row_count: int) -> Side:
     """Read `side`. A column of labels becomes a column `NAME=LEVEL` of 0 and 1 for each level."""
     if given is None:
-        return None
+        return Side()
     import pandas as pd
 
     try:

@@ -11,8 +11,9 @@ from ported._base.errors import InputError
 from ported._base.plain import plain
 from ported._base.threads import Workers
 from ported.criteria.shapes import Impurity, Score
+from ported.imbtree.arguments import DEFAULT_PARAMETER, named_columns, r_rows, score_of
 from ported.imbtree.nodes import level_list
-from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, r_rows, score_of
+from ported.imbtree.problem import Problem
 from ported.imbtree.splitter import LINES, NOTES, RatioSplitter
 from ported.tree.cuts import Scored
 from ported.tree.frontier import Frontier

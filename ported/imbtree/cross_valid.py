@@ -12,8 +12,8 @@ import pandas as pd
 from ported._base.checks import number, one_of, whole_number
 from ported._base.errors import InputError
 from ported._base.plain import plain
+from ported.imbtree.arguments import score_of
 from ported.imbtree.fitting import Fit
-from ported.imbtree.problem import score_of
 from ported.imbtree.registered import LEARNER
 from ported.learning.search import Search, folds_of
 from ported.learning.trials import run_trials

@@ -13,9 +13,10 @@ from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported._base.text import label_text
 from ported.criteria.context import side_columns
+from ported.imbtree.arguments import DEFAULT_PARAMETER, named_columns, r_rows, score_of
 from ported.imbtree.best_split import root_measure
 from ported.imbtree.nodes import TreeNode
-from ported.imbtree.problem import DEFAULT_PARAMETER, Problem, named_columns, r_rows, score_of
+from ported.imbtree.problem import Problem
 from ported.imbtree.pruners import ComplexityTest, pruner_of
 from ported.imbtree.registered import LEARNER
 from ported.imbtree.splitter import NOTES, RatioSplitter
@@ -90,7 +91,7 @@ class Fit:
         """Check R's arguments. `given` are the learner's settings."""
         attributes, target = named_columns(data, Y_name, X_names)
         rows = r_rows(attributes, target, weights)
-        rows = replace(rows, side=side_columns(side, len(data)) or {})
+        rows = replace(rows, side=side_columns(side, len(data)))
         return Fit.of(rows, LEARNER.settings(given))
 
     @staticmethod

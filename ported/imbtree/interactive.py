@@ -12,10 +12,10 @@ from typing import Any
 import pandas as pd
 
 from ported._base.errors import InputError
+from ported.imbtree.arguments import DEFAULT_PARAMETER
 from ported.imbtree.consultation import consult, consult_to_the_end
 from ported.imbtree.fitting import Fit
 from ported.imbtree.nodes import TreeNode
-from ported.imbtree.problem import DEFAULT_PARAMETER
 from ported.imbtree.questions import InterQuestion
 from ported.imbtree.registered import INTERACTIVE, LEARNER
 from ported.learning.steps import prompt

@@ -70,7 +70,7 @@ class clssr_tree(block, TreeDisplay):
             target,
             by_position=is_nameless(data),
             reading=reading_of(data),
-            side=side_columns(side, len(X)) or {},
+            side=side_columns(side, len(X)),
         )
         settings = LEARNER.settings({name: getattr(self, name) for name in LEARNER.defaults})
         model = fit_numbered(rows, settings, self.hooks)
@@ -118,8 +118,7 @@ class clssr_tree(block, TreeDisplay):
     @classmethod
     def from_model(cls, model: Model) -> Self:
         """Return the trained tree that a model describes."""
-        known = {k: v for k, v in model.settings.items() if k in LEARNER.defaults}
-        tree = cls(**known).boot()
+        tree = cls(**LEARNER.settings_of(model)).boot()
         tree.adopt(model)
         tree._input = irdata(np.empty((0, len(model.columns))))
         return tree

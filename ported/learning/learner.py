@@ -99,6 +99,10 @@ class Learner:
             raise unknown_name(f"parameter of {self.name}", name, self.defaults)
         return {p.name: p.checked(given.get(p.name, p.default)) for p in self.parameters}
 
+    def settings_of(self, model: Model) -> dict[str, Any]:
+        """Return those of a model's saved settings that are this learner's parameters."""
+        return {name: value for name, value in model.settings.items() if name in self.defaults}
+
     def parameter_of(self, kind: Kind) -> str | None:
         """Return the name of the parameter of this kind, if there is one."""
         return next((each.name for each in self.parameters if each.kind == kind), None)

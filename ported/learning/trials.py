@@ -16,6 +16,8 @@ from ported.learning.search import Failed, Fold, Search
 from ported.learning.training import Target, Training
 from ported.learning.watching import Progress
 from ported.model.labels import in_class_order, level_codes, recoded
+from ported.scores.measures import mean_of_defined
+from ported.scores.roc import positive_classes
 
 MEASURES = ("accuracy", "balanced_accuracy", "kappa", "auc", "cost")
 """Each is a field of `Scores`, but that cost is per row. Only cost is better when lower."""
@@ -110,11 +112,5 @@ class Tally:
             yield scores.roc_curve(p[:, code], positives, self.sizes - positives)
 
     def _auc(self, index: int) -> float:
-        codes = [1] if self._class_count == 2 else range(self._class_count)
-        return float(mean_of_defined(np.array([each.auc for each in self.curves(index, codes)])))
-
-
-def mean_of_defined(values: Array) -> Array:
-    """Average over the first axis, leaving out NaN."""
-    with np.errstate(invalid="ignore"):
-        return np.nansum(values, axis=0) / np.isfinite(values).sum(axis=0)
+        curves = self.curves(index, positive_classes(self._class_count))
+        return float(mean_of_defined(np.array([each.auc for each in curves])))

@@ -38,8 +38,7 @@ def accuracy(confusion: Array) -> Array:
 
 def balanced_accuracy(confusion: Array) -> Array:
     """Return the mean sensitivity of the classes that have rows."""
-    shares = sensitivity(confusion)
-    return _ratio(np.nansum(shares, axis=-1), np.isfinite(shares).sum(axis=-1))
+    return mean_of_defined(sensitivity(confusion), axis=-1)
 
 
 def kappa(confusion: Array) -> Array:
@@ -94,6 +93,11 @@ def margins(confusion: Array) -> tuple[Array, Array, Array]:
     confusion = _checked(confusion)
     predicted = confusion.sum(axis=-2)[..., : confusion.shape[-2]]
     return confusion.diagonal(axis1=-2, axis2=-1), confusion.sum(axis=-1), predicted
+
+
+def mean_of_defined(values: Array, axis: int = 0) -> Array:
+    """Average over an axis, leaving out NaN."""
+    return _ratio(np.nansum(values, axis=axis), np.isfinite(values).sum(axis=axis))
 
 
 def _checked(given: Array) -> Array:

@@ -12,7 +12,7 @@ from ported._base.console import table
 from ported._base.errors import InputError
 from ported._base.text import label_text, shown
 from ported.scores import measures
-from ported.scores.roc import RocCurve, roc_curve
+from ported.scores.roc import RocCurve, positive_classes, roc_curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +43,7 @@ class Scores:
     @property
     def auc(self) -> float:
         """The second class's AUC if there are two; else the mean of those that have one."""
-        areas = self.class_auc[1:] if len(self.classes) == 2 else self.class_auc
-        return math.nan if np.isnan(areas).all() else float(np.nanmean(areas))
+        return float(measures.mean_of_defined(self.class_auc[positive_classes(len(self.classes))]))
 
     def summary(self) -> dict[str, Any]:
         """Return everything as plain JSON values, with None for what is undefined."""

@@ -43,6 +43,11 @@ def roc_curve(scores: Array, positives: Array, negatives: Array | None = None) -
         )
 
 
+def positive_classes(class_count: int) -> list[int]:
+    """Return the classes whose curves make up the AUC: the second of two, or else each."""
+    return [1] if class_count == 2 else list(range(class_count))
+
+
 def _ranks(values: Array) -> tuple[Array, Array]:
     distinct = np.unique(values)
     if len(distinct) < 2**12:  # As from a tree. Looking each up is quicker than an indirect sort.

@@ -51,7 +51,7 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         """Return the rows for the learner, and the sorted classes. Notes the columns' names."""
         rows, classes = training_rows(self, find_learner(self.learner), X, y, sample_weight)
         if side is not None:
-            rows = replace(rows, side=side_columns(side, len(rows.target.codes)) or {})
+            rows = replace(rows, side=side_columns(side, len(rows.target.codes)))
         return rows, classes
 
     def learner_rows(self, rows: Training) -> Training:
@@ -120,8 +120,7 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
 
     @classmethod
     def _unfitted(cls, model: Model) -> Self:
-        known = learner_of(model).defaults
-        return cls(**{name: value for name, value in model.settings.items() if name in known})
+        return cls(**learner_of(model).settings_of(model))
 
     def _prediction(self, X: Any) -> Prediction:
         model = self.to_model()
@@ -172,5 +171,4 @@ class LearnerClassifier(TreeEstimator):
 
     @classmethod
     def _unfitted(cls, model: Model) -> Self:
-        known = learner_of(model).defaults
-        return cls(model.kind, **{k: v for k, v in model.settings.items() if k in known})
+        return cls(model.kind, **learner_of(model).settings_of(model))

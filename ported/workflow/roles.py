@@ -62,7 +62,7 @@ class Roles:
             weights=None if self.weights is None else self.weights.to_numpy(),
             reading=self.table.attrs.get("reading"),
             trusted=self.trusted,
-            side=side_columns(self.table[self.side] if self.side else None, len(features)) or {},
+            side=side_columns(self.table[self.side] if self.side else None, len(features)),
         )
 
     def remarks(self) -> list[str]:

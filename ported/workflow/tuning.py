@@ -14,9 +14,10 @@ from ported.learning.grid import expand
 from ported.learning.learner import Learner, find_learner
 from ported.learning.search import Search
 from ported.learning.training import Training
-from ported.learning.trials import MEASURES, Trials, mean_of_defined, run_trials
+from ported.learning.trials import MEASURES, Trials, run_trials
 from ported.learning.watching import Progress, part_of, watching
 from ported.model.model import Model
+from ported.scores.measures import mean_of_defined
 from ported.workflow.cross_validation import Validation, scoring_basis, validate
 from ported.workflow.folds import Folds, divide, divide_again
 from ported.workflow.roles import Roles, checked_roles

@@ -15,8 +15,9 @@ from ported._base.plain import plain
 from ported._base.text import clipped, counted, printable
 from ported.files.spreadsheet import csv_text
 from ported.learning.grid import UNUSED, Grid
-from ported.learning.trials import Trials, mean_of_defined
+from ported.learning.trials import Trials
 from ported.model.model import Model
+from ported.scores.measures import mean_of_defined
 from ported.workflow.cross_validation import Validation
 from ported.workflow.folds import Folds
 
