@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from ported._base.errors import InputError
+from ported._base.r_numbers import number_text
 from ported._base.text import label_text
-from ported.imbtree.r_text import threshold_text
 from ported.model.arrays import Rules
 from ported.model.columns import Column
 from ported.model.model import Model
@@ -28,7 +28,9 @@ def child_names(rules: Rules, index: int, columns: Sequence[Column]) -> tuple[st
     if column.levels is not None:
         left, right = (level_list(column.levels, side) for side in rules.level_sides(index))
         return f"{column.name} = {left}", f"{column.name} = {right}"
-    text = threshold_text(float(rules.threshold[index]))
+    threshold = float(rules.threshold[index])
+    if float(text := number_text(threshold)) != threshold:  # R's text would denote another number.
+        text = repr(threshold)
     return f"{column.name} <= {text}", f"{column.name} >  {text}"
 
 

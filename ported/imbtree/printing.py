@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from ported._base.console import aligned, table
+from ported._base.r_numbers import rounded
 from ported._base.text import label_text
 from ported.imbtree.nodes import child_names
-from ported.imbtree.r_text import probability_text, table_text
 from ported.model.model import Model
 
 
@@ -33,7 +34,7 @@ def lines_of(model: Model, top: Line | None = None) -> list[Line]:
             waiting.pop(),
             count=str(tree.count[node]),
             label=label_text(model.classes[model.labels[node]]),
-            probability="(" + ", ".join(map(probability_text, probabilities)) + ")",
+            probability="(" + ", ".join(f"{rounded(p, 2):.2f}" for p in probabilities) + ")",
             is_leaf=bool(tree.is_leaf[node]),
         )
         lines.append(line)
@@ -47,7 +48,9 @@ def table_of(lines: list[Line], with_decisions: bool) -> str:
     """Return R's table of these lines."""
     any_leaf = any(line.is_leaf for line in lines)
     columns = {
-        "levelName": [_branches(line.number) + line.name for line in lines],
+        "": [str(row) for row in range(1, len(lines) + 1)],
+        # data.tree pads the names on the right, so that they line up under R's right alignment.
+        "levelName": aligned([_branches(line.number) + line.name for line in lines], left=True),
         "Decision": [line.decision for line in lines],
         # Decimal, because Python refuses to write an integer of more than 4,300 digits.
         "Number": [str(Decimal(line.number)) for line in lines],
@@ -58,7 +61,8 @@ def table_of(lines: list[Line], with_decisions: bool) -> str:
     }
     if not with_decisions:
         del columns["Decision"]
-    return table_text(columns)
+    printed = table(([heading, *cells] for heading, cells in columns.items()), gap=" ")
+    return "".join(line + "\n" for line in printed)
 
 
 def _branches(number: int) -> str:

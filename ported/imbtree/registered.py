@@ -104,7 +104,7 @@ class ImbTreeLearner(Learner):
     def text(self, model: Model) -> str:
         from ported.imbtree.results import tree_table
 
-        return tree_table(model).removesuffix("\n")
+        return tree_table(model, isinstance(self, SteppingLearner)).removesuffix("\n")
 
     def python(self, model: Model) -> Any:
         from ported.imbtree.nodes import TreeNode
@@ -151,11 +151,6 @@ class InteractiveLearner(ImbTreeLearner, SteppingLearner):
 
         settings = self.settings(given)
         return consult(Fit.of(rows, settings), settings, answers)
-
-    def text(self, model: Model) -> str:
-        from ported.imbtree.results import tree_table
-
-        return tree_table(model, with_decisions=True).removesuffix("\n")
 
 
 LEARNER, INTERACTIVE = ImbTreeLearner(), InteractiveLearner()
