@@ -177,8 +177,9 @@ def times_of(
     if all(np.isnat(values).all() for values in readings.values()):
         readings = {None: time_text.durations(texts)}
     (order, values), *rivals = readings.items()
-    present = _are_present(texts)
-    if (strays := np.isnat(values) & present).any():
+    present = ~(unread := np.isnat(values))
+    present[unread] = _are_present([texts[i] for i in np.flatnonzero(unread)])
+    if (strays := unread & present).any():
         share = strays[codes].sum() / present[codes].sum()
         row, text = _first(strays, codes, texts)
         has_dates = any(map(time_text.is_date, texts[:_TEXTS_EXAMINED]))

@@ -1,8 +1,10 @@
 """Dates, times of day and durations, from the ways in which people and programs write them."""
 
 import re
-from datetime import date
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,7 +35,9 @@ _FLAGS = re.IGNORECASE | re.ASCII
 
 _MOMENT = re.compile(rf"{_WEEKDAY}({_DATE}|{_PERIOD})(?:(?:[t:]|,? +)({_CLOCK}){_ZONE})?", _FLAGS)
 _DURATION = re.compile(rf"(?:(-?\d{{1,6}}) days?(?:,? \+?|$))?(-?{_CLOCK})?", _FLAGS)
-_ISO = re.compile(rf"{_CENTURIES}-\d\d-\d\d", _FLAGS)
+_DIGITS = re.compile(r"\d+")
+_MONTH_NAME = re.compile(_NAME, _FLAGS)
+_MONTH_NUMBERS = {month[:3]: str(number) for number, month in enumerate(_MONTHS, 1)}
 _LAST_SHORT_YEAR = 39  # 39 is 2039, and 40 is 1940.
 _NO_DAY = np.datetime64("NaT", "D")
 
@@ -75,8 +79,8 @@ def moments(texts: list[str], order: str | None) -> dict[str | None, Array]:
     given. Its key is None if no text has a day and a month that could be confused.
     """
     values = np.full(len(texts), "NaT", "M8[us]")
-    iso = np.fromiter(map(bool, map(_ISO.match, texts)), bool, len(texts))
     cells = np.array(texts, object)
+    iso = _start_as_iso_dates(cells)
     quick = pd.to_datetime(cells[iso], format="ISO8601", errors="coerce", utc=True)
     values[iso] = quick.tz_localize(None).to_numpy("M8[us]")
     rest = np.flatnonzero(np.isnat(values))
@@ -86,8 +90,7 @@ def moments(texts: list[str], order: str | None) -> dict[str | None, Array]:
     codes, distinct = pd.factorize(np.array([day for day, _, _ in found.values()], object))
     days = distinct.tolist()
     results = {}
-    for each in _orders(days, order):
-        parsed = np.array(list(map(partial(_day, order=each), days)), "M8[D]")
+    for each, parsed in _days(days, _orders(days, order)):
         results[each] = values.copy()
         results[each][list(found)] = parsed[codes] + _as_timedelta(clocks)
     fewest = min(np.isnat(result).sum() for result in results.values())
@@ -103,22 +106,49 @@ def _orders(days: list[str], order: str | None) -> tuple[str | None, ...]:
     return (order,) if order else DATE_ORDERS
 
 
-def _day(text: str, order: str | None) -> np.datetime64:
-    numbers = re.findall(r"\d+", text)
-    if name := re.search(_NAME, text, _FLAGS):
-        month = 1 + [month[:3] for month in _MONTHS].index(name[0][:3].lower())
+def _start_as_iso_dates(cells: Array) -> Array:
+    """Which texts start as 2024-01-31 does, in the years that pandas can hold."""
+    starts = cells.astype("U10")
+    letters, least, most = (
+        np.asarray(each).view(np.uint32).reshape(-1, 10)
+        for each in (starts, ["0000-00-00"], ["9999-99-99"])
+    )
+    return ((least <= letters) & (letters <= most)).all(axis=1) & (starts >= "16") & (starts < "23")
+
+
+def _parts(day: str) -> list[str]:
+    """A date's three numbers. The year is first and has four digits, unless their order is open."""
+    numbers = _DIGITS.findall(day)
+    if len(numbers) == 3:
+        return numbers
+    if name := _MONTH_NAME.search(day):
         year, day, *_ = [*(numbers if len(numbers[0]) == 4 else numbers[::-1]), "1"]
-    elif len(numbers) == 2:
-        year, part = sorted(numbers, key=len, reverse=True)
-        month, day = 3 * int(part) - 2 if "q" in text.lower() else int(part), "1"
-    else:
-        parts = dict(zip("ymd" if len(numbers[0]) == 4 else order or "", numbers, strict=True))
-        year, month, day = parts["y"], int(parts["m"]), parts["d"]
-    century = 0 if len(year) == 4 else 2000 if int(year) <= _LAST_SHORT_YEAR else 1900
-    try:
-        return np.datetime64(date(century + int(year), month, int(day)))
-    except ValueError:
-        return _NO_DAY
+        return [
+            year if len(year) == 4 else str(_full_year(int(year))),
+            _MONTH_NUMBERS[name[0][:3].lower()],
+            day,
+        ]
+    year, part = sorted(numbers, key=len, reverse=True)
+    return [year, str(3 * int(part) - 2) if "q" in day.lower() else part, "1"]
+
+
+def _days(texts: list[str], orders: Iterable[str | None]) -> Iterator[tuple[str | None, Array]]:
+    """Yield each order with the days that it reads, and NaT where the calendar has no such day."""
+    parts = list(chain.from_iterable(map(_parts, texts)))
+    numbers = np.fromiter(map(int, parts), int).reshape(-1, 3)
+    is_long = np.fromiter(map(len, parts), int).reshape(-1, 3) == 4
+    for order in orders:
+        places = [(order or "ymd").index(part) for part in "ymd"]
+        year, month, day = np.where(is_long[:, :1], numbers, numbers[:, places]).T
+        year = np.where(is_long[:, 0] | is_long[:, places[0]], year, _full_year(year))
+        months = (12 * (year - 1970) + month - 1).astype("M8[M]")
+        days = months.astype("M8[D]") + (day - 1).astype("m8[D]")
+        exist = (year > 0) & (month > 0) & (month <= 12) & (days.astype("M8[M]") == months)
+        yield order, np.where(exist, days, _NO_DAY)
+
+
+def _full_year(short: Any) -> Any:
+    return short + 1900 + 100 * (short <= _LAST_SHORT_YEAR)
 
 
 def _seconds(clock: str | None) -> float:
