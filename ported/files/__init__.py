@@ -1,1 +1,1 @@
-"""Reading tables, and saving and loading models."""
+"""Reading tables from files, and writing files safely."""

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,28 @@ QUOTED_NA = "\ufdd0NA"
 
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _MANY_ROWS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column of text as `texts[codes]`, so that a cell that recurs is judged once."""
+
+    codes: Array
+    texts: list[str]
+    are_ids: bool = False
+    """They are many words that hardly recur, which a Categorical would not suit."""
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @cached_property
+    def tidied(self) -> list[str]:
+        """The texts, tidy."""
+        return tidy_all(self.texts)
+
+
+RawColumn: TypeAlias = Array | Cells
+"""A column that is numbers already, or still cells."""
 
 
 def tidy(cell: str) -> str:
@@ -94,30 +118,24 @@ def labels(codes: Array, texts: list[str | None]) -> pd.Categorical:
     )
 
 
-def as_cells(cells: Any) -> pd.Series:
-    """Hold a column's cells as a Categorical, so that each distinct one is judged once.
-
-    Many words that hardly recur, such as ids, stay as they are.
-    """
-    cells = np.asarray(cells, dtype=object)
+def as_cells(column: Any) -> Cells:
+    """Find the distinct cells of a column of text. Those that look unique are not searched."""
+    cells = np.asarray(column, dtype=object)
+    are_ids = False
     if len(cells) > _MANY_ROWS:
-        sample = list(map(tidy, cells[:: len(cells) // 1000]))
-        if are_plain_words(list(set(sample)), len(sample)):
-            return pd.Series(cells, dtype=object, copy=False)
+        sample = cells[:: len(cells) // 1000].tolist()
+        are_ids = are_plain_words(list(set(tidy_all(sample))), len(sample))
+    if are_ids and len(set(cells[:_MANY_ROWS])) > 0.9 * _MANY_ROWS:
+        return Cells(np.arange(len(cells)), cells.tolist(), are_ids)
     # pandas gives equal cells one object, and addresses are quicker to compare than text.
     objects, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp), size_hint=1024)
     examples = np.empty(len(addresses), np.intp)
     examples[objects] = np.arange(len(cells))
     codes, distinct = pd.factorize(cells[examples])
-    column = pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
-    return pd.Series(
-        pd.Categorical.from_codes(column.codes.take(objects), dtype=column.dtype, validate=False),
-        copy=False,
-    )
+    codes = codes.astype(np.min_scalar_type(-len(distinct) - 1))
+    return Cells(codes.take(objects), distinct.tolist(), are_ids)
 
 
-def distinct_cells(column: pd.Series) -> list[str]:
-    """Return at least each distinct cell of a column from `as_cells`; none if it holds numbers."""
-    if column.dtype == "category":
-        return column.cat.categories.tolist()
-    return column.tolist() if column.dtype.kind == "O" else []
+def cell_values(column: RawColumn) -> Array:
+    """Return each row's number, or its tidy text."""
+    return np.array(column.tidied, object)[column.codes] if isinstance(column, Cells) else column

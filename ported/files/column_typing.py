@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ported._base.errors import InputError
 from ported._base.text import label_text
-from ported.files.cells import QUOTED_NA, distinct_cells, labels, name_of, tidy, tidy_all
+from ported.files.cells import QUOTED_NA, Cells, labels, name_of, tidy
 from ported.files.options import Options
 from ported.model import text_values
 from ported.model.text_values import FEW_LABELS, MISSING, AmbiguousDate, UnreadableCell, is_word
@@ -29,20 +28,20 @@ class Typist:
     spellings: dict[str, dict[str, str]] = field(default_factory=dict)
     """How a few values such as 10% or 2024Q1 were written, in case they are the classes."""
 
-    def typed(self, name: str, column: pd.Series) -> Any:
-        """Turn a column from `as_cells` into numbers, logical values, times or labels."""
-        cells = distinct_cells(column)
-        texts = self.tidied(cells)
-        is_distinct = column.dtype != "category"
-        codes = np.arange(len(cells)) if is_distinct else column.array.codes
+    def typed(self, name: str, column: Cells) -> Any:
+        """Turn cells into numbers, logical values, times or labels."""
+        codes, texts = column.codes, self.unmarked(column.tidied)
         if (values := self.values(name, codes, texts)) is not None:
             return values
         found: list[Any] = texts
         if not MISSING.isdisjoint(texts) or QUOTED_NA in texts:
             found = [None if text in MISSING else name_of(text) for text in texts]
         if self.options.trained and (levels := self.options.trained.text_levels.get(name)):
-            found = self._as_trained(name, cells, found, levels)
-        return pd.Series(found) if is_distinct else labels(codes, found)
+            found = self._as_trained(name, column.texts, found, levels)
+        if not column.are_ids:
+            return labels(codes, found)
+        ids = pd.Series(found)
+        return ids if len(ids) == len(codes) else ids.take(codes).reset_index(drop=True)
 
     def values(self, name: str, codes: Any, texts: list[str]) -> Any:
         """Return the numbers, logical values or times that the texts spell; None for labels."""
@@ -77,9 +76,9 @@ class Typist:
                 self.spellings[name] = {str(value): texts[codes[row]] for row, value in firsts}
         return found and found.array
 
-    def tidied(self, cells: list[str]) -> list[str]:
-        """Tidy the cells, and empty those that the caller marks as missing."""
-        texts, marks = tidy_all(cells), self.options.missing
+    def unmarked(self, texts: list[str]) -> list[str]:
+        """Empty the tidy texts that the caller marks as missing."""
+        marks = self.options.missing
         return ["" if text in marks else text for text in texts] if marks else texts
 
     def _as_trained(

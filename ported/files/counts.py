@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ported._base.errors import InputError
+from ported.files.names import are_row_numbers
 from ported.files.source import naming
-from ported.files.table_building import are_row_numbers
 from ported.files.tables import read_table
 
 _CLASS_HEADINGS = ("class", "classes", "label", "labels")

@@ -10,6 +10,7 @@ import pandas as pd
 from ported._base.checks import Array, vector, whole_array
 from ported._base.errors import InputError
 from ported._base.text import distinct, label_text
+from ported.files.names import stand_ins
 
 
 @dataclass
@@ -100,7 +101,7 @@ def counts_from_one(classes: Array, labels: list[str]) -> bool:
 
 def feature_table(X: Array, names: list[str] | None = None) -> pd.DataFrame:
     """A matrix as a table of doubles, whose columns are V1, V2, ... unless they have names."""
-    names = names or [f"V{i + 1}" for i in range(X.shape[1])]
+    names = names or stand_ins(X.shape[1])
     return pd.DataFrame(np.asarray(X, np.float64), columns=distinct(names), copy=False)
 
 

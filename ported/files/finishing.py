@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ported._base.errors import unknown_name
+from ported.files.cells import tidy_all
 from ported.files.column_typing import Typist
 from ported.files.dataset import with_class_levels
+from ported.files.names import stand_ins
 from ported.files.options import Options
 from ported.files.reading import MOST_NAMES, Reading
-from ported.files.trained import Trained, stand_ins
+from ported.files.trained import Trained
 from ported.model.text_values import FEW_LABELS, is_number, to_float
 from ported.model.time_text import is_time
 
@@ -83,7 +85,8 @@ def _type_text(frame: pd.DataFrame, attrs: dict[str, Any], options: Options) -> 
     )
     for name in list(attrs["text_columns"]):
         column = frame[name].array
-        texts = typist.tidied(column.categories.tolist()) + [""] * bool(column.isna().any())
+        texts = typist.unmarked(tidy_all(column.categories.tolist()))
+        texts += [""] * bool(column.isna().any())
         # A few numbers that somebody stored as strings are codes.
         is_few = len(texts) <= FEW_LABELS and not any(map(is_time, texts))
         if name == attrs.get("target") or (is_few and not options.holds_values(name)):

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 
 from ported._base.errors import InputError
+from ported._base.text import counted
 from ported.files.cells import name_of
+from ported.files.names import with_stand_ins
 from ported.model.text_values import is_number, is_word, to_float, without_unit
 from ported.model.time_text import is_time
 
@@ -33,8 +35,7 @@ class Layout:
     @property
     def names(self) -> list[str]:
         """The heading, with V1, V2, ... where it is silent."""
-        cells = self.heading or [""] * self.width
-        return [name_of(cell) or f"V{i}" for i, cell in enumerate(cells, 1)]
+        return with_stand_ins(map(name_of, self.heading or [""] * self.width))
 
 
 def commonest(sizes: Iterable[int]) -> int:
@@ -44,7 +45,10 @@ def commonest(sizes: Iterable[int]) -> int:
 
 def extent(row: Row) -> int:
     """The row's length without its trailing empty cells."""
-    return next((i for i in range(len(row), 0, -1) if row[i - 1]), 0)
+    end = len(row)
+    while end and not row[end - 1]:
+        end -= 1
+    return end
 
 
 def find_layout(rows: list[Row], heading: bool | None) -> Layout:
@@ -65,7 +69,7 @@ def find_layout(rows: list[Row], heading: bool | None) -> Layout:
 def layout_at(rows: list[Row], top: int, heading: bool) -> Layout:
     """Describe the table that starts in this row."""
     first, body = rows[top], rows[top + 1 :]
-    guesses = [f"{top} title row{'s' * (top > 1)} skipped"] if top else []
+    guesses = [f"{counted(top, 'title row')} skipped"] if top else []
     if not heading:
         return Layout(top, None, len(first), guesses)
     if not body:
@@ -83,19 +87,20 @@ def count_titles(rows: list[Row]) -> int:
 def _aligned(heading: Row, body: list[Row]) -> Row:
     """Fit the heading to the rows: R leaves a cell out, and either may end in separators."""
     width, names = commonest(map(len, body)), [row[0] for row in body]
-    counted = names == [str(i + 1) for i in range(len(names))]
-    ends_empty = len(heading) == extent(heading) == max(map(extent, body)) == width - 1
-    if counted and ends_empty and len(body) > 2 and not _ID_HEADING.fullmatch(heading[0]):
+    filled = max(map(extent, body))
+    is_counted = names == [str(i + 1) for i in range(len(names))]
+    ends_empty = len(heading) == extent(heading) == filled == width - 1
+    if is_counted and ends_empty and len(body) > 2 and not _ID_HEADING.fullmatch(heading[0]):
         raise InputError(
             "its heading is one cell short, and its last column is empty; add a separator before"
             f" {heading[0]!r} if the first column holds R's row names, or else after the heading"
         )
-    if heading[0] and extent(heading) == max(map(extent, body)) - 1:
+    if heading[0] and extent(heading) == filled - 1:
         named = len(set(names)) == len(names) and not any(is_number(n) and "." in n for n in names)
         # A spreadsheet that saves R's file pads the heading at its end.
-        if counted or (named and len(heading) < width):
+        if is_counted or (named and len(heading) < width):
             return ["", *heading, *[""] * width][:width]
-    if max(map(extent, body)) <= len(heading) < width or extent(heading) <= width < len(heading):
+    if filled <= len(heading) < width or extent(heading) <= width < len(heading):
         return [*heading, *[""] * width][:width]
     return heading
 
@@ -124,14 +129,14 @@ def _is_heading(first: Row, body: list[Row], may_refuse: bool = False) -> bool:
     first, *later = map(_without_units, [first, *body[len(body) // 2 :][:20]])
     if len(first) == commonest(map(len, later)) - 1 and all(row[-1] for row in later):
         return True
-    columns = zip_longest(*later, fillvalue="")
-    numeric = [
-        (cell, cells)
-        for cell, cells in zip(first, columns, strict=False)
-        if not is_word(cell) or sum(map(is_number, cells)) > sum(map(is_word, cells))
-    ]
-    numbers = [(to_float(cell), list(cells)) for cell, cells in numeric if is_number(cell)]
-    words_above_numbers = sum(is_word(cell) for cell, _ in numeric)
+    columns = list(zip(first, zip_longest(*later, fillvalue=""), strict=False))
+    numbers = [(to_float(cell), list(cells)) for cell, cells in columns if is_number(cell)]
+    misfits = (
+        cell
+        for cell, cells in columns
+        if is_word(cell) and sum(map(is_number, cells)) > sum(map(is_word, cells))
+    )
+    words_above_numbers = len(list(islice(misfits, len(numbers) + 1)))  # More would add nothing.
     if words_above_numbers > len(numbers):
         return True
     dated = [is_time(c) for c, below in zip(first, body[-1], strict=False) if is_time(below)]
@@ -221,8 +226,8 @@ def _heads_a_matrix(first: Row, body: list[Row]) -> bool:
         return False
     if sorted(names) == sorted(headings):
         return True
-    counted = headings == list(map(str, range(len(headings)))) and all(map(str.isdigit, names))
-    return not first[0] and (counted or all(map(is_word, names)))
+    is_counted = headings == list(map(str, range(len(headings)))) and all(map(str.isdigit, names))
+    return not first[0] and (is_counted or all(map(is_word, names)))
 
 
 def _heads_spectra(numbers: list[tuple[float, Row]], later: list[Row], named: bool) -> bool:

@@ -10,6 +10,7 @@ import pandas as pd
 from ported._base.checks import real_array, vector
 from ported._base.errors import InputError
 from ported.files.dataset import Dataset, counts_from_one, feature_table, number_name
+from ported.files.names import stand_ins
 from ported.files.options import choose
 from ported.files.typed_table import check_cells, nested_column, typed_table
 from ported.files.workspace import Wanted, vector_tables, with_classes
@@ -205,11 +206,11 @@ def _named_classes(numbers: Any, labels: list[str | None], classes: pd.Series) -
 def _from_cells(cells: Any) -> pd.DataFrame:
     """A first row of text is the heading, if it stands above any column of numbers."""
     first = list(map(_cell, cells[0]))
-    names, columns = first, [_column(each) for each in cells[1:].T]
+    columns = [_column(each) for each in cells[1:].T]
     has_numbers = any(isinstance(each, np.ndarray) for each in columns)
-    if not (has_numbers and all(isinstance(cell, str) and cell for cell in first)):
-        names, columns = [f"V{i + 1}" for i in range(len(first))], list(map(_column, cells.T))
-    return typed_table(zip(map(str, names), columns, strict=True))
+    if has_numbers and all(isinstance(cell, str) and cell for cell in first):
+        return typed_table(zip(map(str, first), columns, strict=True))
+    return typed_table(zip(stand_ins(len(first)), map(_column, cells.T), strict=True))
 
 
 def _from_table(table: pd.DataFrame) -> pd.DataFrame:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
+SEPARATORS = tuple("\t;,| ")
+
 _UNKNOWN = Reading()
 
 
@@ -27,7 +29,7 @@ class Options:
     """The keyword arguments of `read_table`. None leaves the choice to the reader."""
 
     encoding: str | None = _option("A text file's encoding, such as cp1250.")
-    separator: str | None = _option("Between cells: , ; | tab or space.", tuple("\t;,| "))
+    separator: str | None = _option("Between cells: , ; | tab or space.", SEPARATORS)
     decimal: str | None = _option("The decimal mark: . or ,", (".", ","))
     heading: bool | None = _option("Whether columns have names.", (True, False))
     date_order: str | None = _option("How to read a date such as 01/02/2024.", DATE_ORDERS)

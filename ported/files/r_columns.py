@@ -8,8 +8,8 @@ import pandas as pd
 from tzlocal import get_localzone_name
 
 from ported._base.errors import InputError
+from ported.files.names import are_row_numbers, with_stand_ins
 from ported.files.r_objects import RValue
-from ported.files.table_building import are_row_numbers
 from ported.files.typed_table import check_cells, labelled, level_names, nested_column, typed_table
 
 _SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
@@ -86,9 +86,9 @@ def _columns(value: RValue) -> Iterator[tuple[str, Any]]:
         values = column(value) if value.is_atomic else _full(value)
         if rows * count != len(values) or not rows:
             raise InputError("it holds an empty or damaged matrix")
-        names = _dimnames(value)[1] or [""] * count
+        names = with_stand_ins(_dimnames(value)[1] or [None] * count)
         for i in range(count):
-            yield names[i] or f"V{i + 1}", values[i * rows : (i + 1) * rows]
+            yield names[i], values[i * rows : (i + 1) * rows]
         return
     for name, member in value.members():
         if is_table(member):

@@ -16,9 +16,9 @@ from ported.files.r_objects import RValue, read_r_object
 from ported.files.typed_table import typed_table
 from ported.files.workspace import (
     Wanted,
+    has_only_numbers,
     holds_labels,
     is_class_name,
-    is_numeric,
     vector_tables,
     with_classes,
 )
@@ -88,9 +88,9 @@ def _paired(path: str, key: str, scope: Scope, wanted: Wanted) -> pd.DataFrame:
     # A data frame often has its classes within, beside vectors of folds and predictions.
     fitting = [k for k, each in vectors.items() if len(each) == len(frame) and holds_labels(each)]
     likely = [k for k in fitting if is_class_name(k) or not isinstance(vectors[k], np.ndarray)]
-    if likely and is_numeric(frame):
+    if likely and has_only_numbers(frame):
         return with_classes(frame, name, {k: vectors[k] for k in likely}, wanted)
-    if wanted.table is None and (doubtful := fitting if is_numeric(frame) else likely):
+    if wanted.table is None and (doubtful := fitting if has_only_numbers(frame) else likely):
         choices = listed([name, *(f"{name},{k}" for k in doubtful)])
         raise InputError(
             f"the classes may be in {name!r} or beside it; set variable to one of {choices}"

@@ -7,13 +7,13 @@ import pandas as pd
 
 from ported._base.errors import InputError
 from ported.files import irootlab
+from ported.files.cell_table import layout_of
 from ported.files.dataset import Dataset
 from ported.files.delimited import DelimitedText
 from ported.files.finishing import finished
 from ported.files.formats import read_contents
 from ported.files.options import Options
 from ported.files.source import FilePath, naming
-from ported.files.table_building import layout_of
 
 
 def read_table(

@@ -14,17 +14,13 @@ from ported._base.errors import InputError
 from ported._base.text import counted, label_text
 from ported.files.cells import name_of, tidy
 from ported.files.layout import Layout, Row, count_titles, find_layout, layout_at
+from ported.files.names import stand_ins
 from ported.files.reading import Reading
 from ported.model.columns import Column
 from ported.model.text_values import is_number, is_word
 from ported.model.time_text import is_time
 
 _STAND_IN = re.compile(r"V[1-9][0-9]{0,5}")
-
-
-def stand_ins(count: int) -> list[str]:
-    """The names of columns that have none."""
-    return [f"V{place}" for place in range(1, count + 1)]
 
 
 @dataclass(frozen=True)
@@ -103,7 +99,7 @@ class Trained:
         self,
         names: list[str],
         heading: bool | None,
-        column: Callable[[int], pd.Series],
+        column: Callable[[int], Any],
         guesses: list[str],
     ) -> list[str]:
         """Return a table's names as in training.
@@ -127,7 +123,7 @@ class Trained:
     def _wanted(self) -> list[str]:
         return self.names if self.by_position or not self.tested else list(self.tested)
 
-    def _by_position(self, count: int, column: Callable[[int], pd.Series]) -> list[str]:
+    def _by_position(self, count: int, column: Callable[[int], Any]) -> list[str]:
         """A table may have the columns of training, with or without the class, or the features."""
         whole = self._training_names()
         others = [name for name in whole if name != self.target]
@@ -147,7 +143,7 @@ class Trained:
             classes = column(place)
             if (
                 self.reading.width is not None
-                or classes.isna().all()
+                or pd.isna(classes).all()
                 or self._are_classes(classes, any)
             ):
                 return [*others[:place], self.target or "Class", *others[place:]]
@@ -165,8 +161,8 @@ class Trained:
         numbered = filter(_STAND_IN.fullmatch, [*self.names, self.target or ""])
         return stand_ins(max(self.reading.width or 0, *(int(name[1:]) for name in numbered)))
 
-    def _are_classes(self, column: pd.Series, how_many: Callable[..., bool] = all) -> bool:
-        cells = {tidy(label_text(cell)) for cell in column.dropna().unique()} - {""}
+    def _are_classes(self, column: Any, how_many: Callable[..., bool] = all) -> bool:
+        cells = {tidy(label_text(cell)) for cell in pd.Series(column).dropna().unique()} - {""}
         classes = set(map(label_text, self.classes))
         if not classes or self.reading.class_level:  # Labels such as "B|T" hold the classes.
             return any(map(is_word, cells))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ported._base.errors import InputError
 from ported._base.text import distinct
+from ported.files.names import check_new
 
 # As many doubles as the largest file holds. Sparse and computed columns can declare far more.
 MOST_CELLS = 1 << 29
@@ -31,8 +32,7 @@ def typed_table(columns: Iterable[tuple[str, Any]]) -> pd.DataFrame:
     table: dict[str, Any] = {}
     texts = []
     for name, values in columns:
-        if name in table:
-            raise InputError(f"two columns are called {name!r}; rename one")
+        check_new(name, table)
         if isinstance(values, list):
             texts.append(name)
             values = pd.Categorical(values)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ported._base.text import label_text
-from ported.files.cells import as_cells, decimal_mark, tidy
+from ported.files.cell_table import build_table, layout_of
+from ported.files.cells import RawColumn, as_cells, decimal_mark, tidy
 from ported.files.guarded import guarded
 from ported.files.layout import SAMPLE_ROWS
 from ported.files.options import Options
 from ported.files.sheets import Sheet, read_sheet
-from ported.files.table_building import build_table, layout_of
 
 
 def read_workbook(content: bytes, variable: str | None, options: Options) -> pd.DataFrame:
@@ -52,12 +52,12 @@ def _fill_merged(sheet: Sheet, top: int) -> None:
             row[columns] = block[0][columns][:1] * len(row[columns])
 
 
-def _column(cells: tuple[Any, ...], decimal: str, as_text: bool) -> pd.Series:
+def _column(cells: tuple[Any, ...], decimal: str, as_text: bool) -> RawColumn:
     if as_text or not set(map(type, cells)) <= {int, float}:
         return as_cells([_text(cell, "." if as_text else decimal) for cell in cells])
     values = np.array(cells, dtype=np.float64)
     whole = (values == np.floor(values)) & (np.abs(values) < 2**53)
-    return pd.Series(values.astype(np.int64) if whole.all() else values)
+    return values.astype(np.int64) if whole.all() else values
 
 
 def _text(cell: Any, decimal: str = ".") -> str:

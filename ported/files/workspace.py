@@ -55,7 +55,7 @@ def with_classes(
     rows, columns = frame.shape
     guesses = []
     found = fitting(named, rows) or fitting(others, rows)
-    if not found and is_numeric(frame):
+    if not found and has_only_numbers(frame):
         # Names of classes or of features do not recur, as the classes of observations do.
         named, others = ([k for k in keys if _recurs(vectors[k])] for keys in (named, others))
         if found := fitting(named, columns):
@@ -89,7 +89,7 @@ def is_class_name(name: str) -> bool:
     return name.lower() in _CLASS_NAMES
 
 
-def is_numeric(frame: pd.DataFrame) -> bool:
+def has_only_numbers(frame: pd.DataFrame) -> bool:
     """Whether every column holds numbers or logical values."""
     return all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
 

@@ -440,3 +440,46 @@ def test_thousands_separators_that_can_be_nothing_else(read):
         "x;n\n$1,234.50;1,200\n$0.50;3\n",
     ):
         assert read(text).to_dict("list") == {"x": [1234.5, 0.5], "n": [1200, 3]}
+
+
+@pytest.mark.parametrize("above", ["", "x,y\n", "Trees\nx,y\n"])
+def test_a_large_file_is_the_same_on_several_cores(read, monkeypatch, above):
+    monkeypatch.setattr("ported.files.body.thread_count", lambda _: 2)
+    labels = ["a" * 200, "None"] * 30_000
+    table = read(above + "".join(f"{i}.5,{label}\n" for i, label in enumerate(labels)))
+    np.testing.assert_array_equal(table.iloc[:, 0], np.arange(60_000) + 0.5)
+    assert table.iloc[:, 1].tolist() == labels
+
+
+def test_a_very_wide_table_keeps_its_labels_as_spelt(read):
+    heading = "".join(f"x{i}," for i in range(5001)) + "id,y\n"
+    table = read(heading + "".join("0.5," * 5001 + end for end in ("007,None\n", "010,oak\n")))
+    assert table[["id", "y"]].to_numpy().tolist() == [["007", "None"], ["010", "oak"]]
+
+
+def test_a_table_can_be_changed_in_place(read):
+    table = read(CLEAN)
+    table.loc[0, ["height", "leaves"]] = 7
+    assert table.iloc[0].tolist() == [7, 7, "red oak"]
+
+
+@pytest.mark.parametrize("period", [3, 7001, 19_999])
+def test_a_column_called_row_is_data_if_its_labels_recur(read, period):
+    labels = [f"plot {i % period}" for i in range(20_000)]
+    table = read("Row,x\n" + "".join(f"{label},0.5\n" for label in labels))
+    assert table["Row"].tolist() == labels
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d-%b-%y", "%B %d, %Y"])
+def test_every_day_of_a_century_is_read_as_written(read, form):
+    days = pd.date_range("1940-01-01", "2039-12-31", unit="us")
+    table = read("day;x\n" + "".join(f"{day};1\n" for day in days.strftime(form)))
+    np.testing.assert_array_equal(table["day"], days)
+
+
+@pytest.mark.parametrize(
+    "day", ["29/02/2023", "31/04/2024", "00/01/2024", "13/13/2024", "13/00/2024", "13/01/0000"]
+)
+def test_a_day_that_the_calendar_lacks_is_refused(read, day):
+    with pytest.raises(InputError, match=f"{day}' is not a date"):
+        read(f"day,x\n29/02/2024,1\n30/04/2024,2\n{day},3\n")

@@ -1,16 +1,17 @@
-"""Putting a table together from the columns of a text file or a sheet."""
+"""Putting a table together from the cells of a text file or a sheet."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ported._base.errors import InputError
-from ported.files.cells import QUOTED_NA, distinct_cells, lookalikes, name_of, tidy, tidy_all
+from ported.files.cells import QUOTED_NA, Cells, RawColumn, cell_values, lookalikes, name_of
 from ported.files.column_typing import Typist
 from ported.files.layout import Layout, Row, find_layout
+from ported.files.names import are_row_numbers, check_new
 from ported.files.options import Options, listed
 from ported.files.reading import Reading
 from ported.files.trained import Trained
@@ -31,7 +32,7 @@ def layout_of(rows: list[Row], options: Options) -> Layout:
 
 
 def build_table(
-    columns: list[pd.Series],
+    columns: list[RawColumn],
     layout: Layout,
     options: Options,
     decimal: str | None,
@@ -53,19 +54,16 @@ def build_table(
     names, columns = [names[i] for i in kept], [columns[i] for i in kept]
     if trained:
         is_named = True if heading else options.heading
-        names = trained.renamed(names, is_named, columns.__getitem__, guesses)
+        names = trained.renamed(names, is_named, lambda i: cell_values(columns[i]), guesses)
     typist = Typist(options, decimal or ".", row_name, _is_grouped(columns, options, decimal))
     table: dict[str, Any] = {}
     is_wide = len(names) > len(columns[0]) if columns else False  # Then one block is far quicker.
     for name, column in zip(names, columns, strict=True):
-        if name in table:
-            raise InputError(f"two columns are called {name!r}; rename one")
+        check_new(name, table)
         if layout.literal and name in options.text_columns:
             table[name] = np.array(_texts(column), dtype=object)
-        elif column.dtype.kind in "iuf":
-            table[name] = column.to_numpy() if is_wide else column
         else:
-            table[name] = typist.typed(name, column)
+            table[name] = typist.typed(name, column) if isinstance(column, Cells) else column
     frame = pd.DataFrame(table, copy=is_wide)
     if frame.empty:
         raise InputError("it holds no data")
@@ -90,25 +88,13 @@ def build_table(
     return frame
 
 
-def _is_grouped(columns: list[pd.Series], options: Options, decimal: str | None) -> bool:
+def _is_grouped(columns: list[RawColumn], options: Options, decimal: str | None) -> bool:
     """Whether the caller, the training data or some cell vouches for thousands separators."""
     if options.decimal or (options.known.grouped and options.known.decimal == decimal):
         return True
-    texts = (
-        column.cat.categories for column in columns if isinstance(column.dtype, pd.CategoricalDtype)
-    )
-    cells = (without_unit(tidy(cell)) for each in texts for cell in each[:_LEVELS_EXAMINED])
+    texts = (each.tidied for each in columns if isinstance(each, Cells) and not each.are_ids)
+    cells = (without_unit(cell) for each in texts for cell in each[:_LEVELS_EXAMINED])
     return decimal is not None and shows_groups(cells, decimal)
-
-
-def are_row_numbers(index: pd.Index, headings: Iterable[str] = ()) -> bool:
-    """Whether these row names only count the rows, from 0 or 1, and name no classes."""
-    if not len(index) or str(index[0]) not in ("0", "1"):
-        return False
-    counted = np.arange(int(index[0]), int(index[0]) + len(index))
-    if index.dtype.kind in "iu":
-        return np.array_equal(index, counted)
-    return not set(index) <= set(headings) and index.tolist() == list(map(str, counted.tolist()))
 
 
 def _ends_in_totals(frame: pd.DataFrame, last_labels: list[Any]) -> bool:
@@ -128,7 +114,7 @@ def _doubts(name: str, levels: list[str]) -> list[str]:
 
 
 def _is_filler(
-    columns: list[pd.Series], heading: Row | None, place: int, trained: Trained | None
+    columns: list[RawColumn], heading: Row | None, place: int, trained: Trained | None
 ) -> bool:
     """Whether a column without a heading is empty, or only counts the rows."""
     column = columns[place]
@@ -137,36 +123,35 @@ def _is_filler(
         return is_last and not (trained and trained.has_room(len(columns))) and _is_empty(column)
     if heading[place] not in _ROW_NAME_HEADINGS:
         return False
-    return _is_empty(column) or (len(column) > 2 and are_row_numbers(pd.Index(column)))
+    return _is_empty(column) or (len(column) > 2 and are_row_numbers(pd.Index(cell_values(column))))
 
 
-def _is_empty(column: pd.Series) -> bool:
-    if column.dtype.kind in "iuf":
-        return bool(column.isna().all())
-    return all(tidy(cell) in MISSING for cell in distinct_cells(column))
+def _is_empty(column: RawColumn) -> bool:
+    if isinstance(column, Cells):
+        return MISSING.issuperset(column.tidied)
+    return bool(np.isnan(column).all())
 
 
-def _are_row_names(column: pd.Series, heading: Row) -> bool:
-    cells = distinct_cells(column)
-    if len(heading) < 2 or (cells and not any(map(tidy, cells))):
+def _are_row_names(column: RawColumn, heading: Row) -> bool:
+    if len(heading) < 2 or (isinstance(column, Cells) and not any(column.tidied)):
         return False
     if heading[0] in _ROW_NAME_HEADINGS:
         return True
     if heading[0] == "Row":  # MATLAB's writetable.
-        return len(cells) == len(column)
+        return isinstance(column, Cells) and len(set(column.texts)) == len(column)
     # A cost matrix has the same names on both axes, whatever its corner says.
     others = sorted(map(name_of, filter(None, heading[1:])))
     return len(column) == len(others) and sorted(_texts(column)) == others
 
 
-def _row_names(column: pd.Series, headings: list[str]) -> pd.Index:
-    if column.dtype.kind in "iu" and len(column) > len(headings):
-        index = pd.Index(column.to_numpy(), copy=False)
+def _row_names(column: RawColumn, headings: list[str]) -> pd.Index:
+    if not isinstance(column, Cells) and column.dtype.kind in "iu" and len(column) > len(headings):
+        index = pd.Index(column, copy=False)
     else:
         index = pd.Index(_texts(column))
     return pd.RangeIndex(len(index)) if are_row_numbers(index, headings) else index
 
 
-def _texts(column: pd.Series) -> list[str]:
-    texts = tidy_all(list(map(str, column.tolist())))
+def _texts(column: RawColumn) -> list[str]:
+    texts = list(map(str, cell_values(column).tolist()))
     return list(map(name_of, texts)) if QUOTED_NA in texts else texts
