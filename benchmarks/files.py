@@ -32,6 +32,7 @@ def workloads(quick: bool) -> Iterator[Workload]:
 
         yield reading("CSV", _table(150, 4, decimals=1))
         yield reading("CSV", _table(3_000, 300, decimals=6))
+        yield reading("CSV", _table(100, 6_000 if quick else 60_000, decimals=3))
         yield reading("CSV", short)
         yield reading("CSV sorted by class", short.sort_values("class"))
         yield reading("CSV with missing values", gappy)
@@ -39,6 +40,7 @@ def workloads(quick: bool) -> Iterator[Workload]:
         yield reading("CSV with ids", short.assign(id="case " + short.index.astype(str)))
         days = pd.to_datetime(np.arange(rows) % 9000, unit="D")
         yield reading("CSV with dates", short.assign(day=days))
+        yield reading("CSV with month-first dates", short.assign(day=days.strftime("%m/%d/%Y")))
         yield reading("CSV of 17-digit numbers", exact)
 
         savemat(mat, {"X": exact.iloc[:, :-1].to_numpy(), "y": exact["class"].cat.codes.to_numpy()})

@@ -32,6 +32,6 @@ def read_variables(source: Source) -> dict[str, Any]:
         except ModuleNotFoundError:
             raise InputError(
                 "a MAT file of version 7.3, or with tables, strings, other objects or emoji, needs"
-                " mat-io: pip install 'ported[matlab]'; or save plain matrices and cells with -v7"
+                ' mat-io: pip install "ported[matlab]"; or save plain matrices and cells with -v7'
             ) from None
         return read(object_variables, path)

@@ -113,4 +113,4 @@ def _require(name: str, kind: str) -> None:
     try:
         import_module(name)
     except ModuleNotFoundError:
-        raise InputError(f"{kind} needs {name}: pip install 'ported[formats]'") from None
+        raise InputError(f'{kind} needs {name}: pip install "ported[formats]"') from None

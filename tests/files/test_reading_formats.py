@@ -205,7 +205,7 @@ def test_only_objects_and_version_7_3_need_mat_io(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matio", None)
     same(read_table(SAMPLES / "plants_v7.mat"), LABELLED)
     (tmp_path / "data.mat").write_bytes(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
-    with pytest.raises(InputError, match=r"needs mat-io: pip install 'ported\[matlab\]'"):
+    with pytest.raises(InputError, match=r'needs mat-io: pip install "ported\[matlab\]"'):
         read_table(tmp_path / "data.mat")
 
 

@@ -86,5 +86,5 @@ def test_parquet_types(tmp_path):
 def test_a_missing_extra_is_named(tmp_path, monkeypatch, start, library):
     monkeypatch.setitem(sys.modules, library, None)
     (tmp_path / "data").write_bytes(start)
-    with pytest.raises(InputError, match=rf"needs {library}: pip install 'ported\[formats\]'"):
+    with pytest.raises(InputError, match=rf'needs {library}: pip install "ported\[formats\]"'):
         read_table(tmp_path / "data")
