@@ -56,7 +56,7 @@ def _reading(
     name: str, table: pd.DataFrame, path: Path, peer: str, read: Callable[[Path], object]
 ) -> Workload:
     rows, columns = table.shape
-    name = f"read_table, {name}, {rows:,} x {columns}"
+    name = f"read_table, {name}, {rows:,} x {columns:,}"
     return name, lambda _: read_table(path), peer, partial(read, path)
 
 

@@ -116,20 +116,17 @@ def _start_as_iso_dates(cells: Array) -> Array:
     return ((least <= letters) & (letters <= most)).all(axis=1) & (starts >= "16") & (starts < "23")
 
 
-def _parts(day: str) -> list[str]:
+def _parts(text: str) -> list[str]:
     """A date's three numbers. The year is first and has four digits, unless their order is open."""
-    numbers = _DIGITS.findall(day)
+    numbers = _DIGITS.findall(text)
     if len(numbers) == 3:
         return numbers
-    if name := _MONTH_NAME.search(day):
+    if name := _MONTH_NAME.search(text):
         year, day, *_ = [*(numbers if len(numbers[0]) == 4 else numbers[::-1]), "1"]
-        return [
-            year if len(year) == 4 else str(_full_year(int(year))),
-            _MONTH_NUMBERS[name[0][:3].lower()],
-            day,
-        ]
+        year = year if len(year) == 4 else str(_full_year(int(year)))
+        return [year, _MONTH_NUMBERS[name[0][:3].lower()], day]
     year, part = sorted(numbers, key=len, reverse=True)
-    return [year, str(3 * int(part) - 2) if "q" in day.lower() else part, "1"]
+    return [year, str(3 * int(part) - 2) if "q" in text.lower() else part, "1"]
 
 
 def _days(texts: list[str], orders: Iterable[str | None]) -> Iterator[tuple[str | None, Array]]:
