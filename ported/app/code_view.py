@@ -4,6 +4,7 @@ from htmltools import Tag, TagChild, TagList, tags
 
 from ported._base.errors import InputError
 from ported._base.shells import OWN_SHELL, SHELLS
+from ported._base.text import encodable
 from ported.app.widgets import fold, message, notes
 from ported.workflow.reproducing import Code
 
@@ -31,6 +32,4 @@ def _script(code: Code, shell: str) -> Tag:
 
 def _block(text: str, kind: str) -> Tag:
     copying = tags.button("Copy", type="button", data_copy=True)
-    return tags.div(
-        tags.pre(text.encode(errors="replace").decode()), copying, class_=f"code {kind}"
-    )
+    return tags.div(tags.pre(encodable(text)), copying, class_=f"code {kind}")

@@ -1,7 +1,7 @@
 """The Data page: one table for all pages, how it is read, and its columns' roles."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -9,26 +9,19 @@ from htmltools import Tag, TagChild, TagList, tags
 from shiny import reactive
 
 from ported._base.errors import InputError
-from ported._base.text import clipped, counted, percent, shown
-from ported.app import widgets
+from ported._base.text import shown
+from ported.app import data_views, widgets
 from ported.app.file_field import ChosenFile, file_field
 from ported.app.results import state_of, when_ready
 from ported.app.tab import Tab
-from ported.app.widgets import button, field, select, slot
+from ported.app.widgets import button, slot
 from ported.app.work import Cancelled, Lacking, Work
-from ported.workflow.recipes import ROLES, Data, NamedFile, column_kind, with_role
-from ported.workflow.roles import unlabelled_remarks
+from ported.workflow.chosen_data import Data, NamedFile, with_role, without_role
 
 EXAMPLES = {
     "iris.csv": ("Iris", "150 flowers of three species. Anderson (1935) and Fisher (1936)."),
     "loans.csv": ("Loans", "600 made-up loans, few of them bad: a case for costs."),
 }
-
-_COLUMNS_AT_ONCE = 25
-_PREVIEW_ROWS = 10
-_MOST_CLASSES = 12
-_ROLE_LABELS = {role: role for role in ROLES} | {"ignore": "left out", "side": "for the criterion"}
-_KIND_OPTIONS = {"label": "text_columns", "number": "number_columns"}
 
 
 def layout() -> TagList:
@@ -102,23 +95,15 @@ class DataPage:
         except InputError as error:
             raise Lacking("The data need attention", widgets.sentence(error), "Data") from None
 
-    def picker(
-        self, role: str, label: str, help: str | None = None, page: str = "Data"
-    ) -> TagChild:
-        """Return a list of the columns, from which one gets this role."""
+    def picker(self, role: str, page: str) -> Tag | None:
+        """Return a list of the columns, if there are any, from which one gets this role."""
         if (read := self._read()) is None:
             return None
+        return data_views.column_picker(read.table, self._roles(), role, page)
+
+    def _roles(self) -> dict[str, str]:
         data = self._data.if_ready()
-        roles = self._chosen() if data is None else data.role_by_column()
-        names = {"": "none"} | {
-            place: shown(name)
-            for place, (name, kind) in enumerate(read.table.dtypes.items())
-            if role != "weights" or kind.kind in "iuf"
-        }
-        places = (p for p, name in enumerate(read.table.columns) if roles.get(name) == role)
-        if (chosen := next(places, None)) is not None and role == "target":
-            del names[""]
-        return field(label, select("pick", names, chosen, data_key=role, id=f"{page}-{role}"), help)
+        return self._chosen() if data is None else data.role_by_column()
 
     def _file(self) -> NamedFile:
         if (file := self._asked()) is None:
@@ -150,12 +135,8 @@ class DataPage:
     def _set_kind(self, sent: dict[str, str]) -> None:
         if (read := self._read()) is None or int(sent["key"]) >= read.table.shape[1]:
             return
-        name, options = read.table.columns[int(sent["key"])], dict(read.file.options)
-        for kind, option in _KIND_OPTIONS.items():
-            others = [each for each in options.pop(option, ()) if each != name]
-            if names := others + [name] * (kind == sent["value"]):
-                options[option] = names
-        self._asked.open(replace(read.file, options=options))
+        name = read.table.columns[int(sent["key"])]
+        self._asked.open(read.file.with_kind(name, sent["value"]))
 
     def _set_role(self, place: str, role: str) -> None:
         """Without a place, no column has the role any more."""
@@ -167,9 +148,7 @@ class DataPage:
         if place:
             chosen = with_role(chosen, read.table.columns[int(place)], role)
         else:
-            chosen = {name: old for name, old in chosen.items() if old != role}
-            if declared := read.table.attrs.get(role):
-                chosen.setdefault(declared, "ignore")
+            chosen = without_role(chosen, role, read.table)
         self._chosen.set(chosen)
 
     def _data_if_valid(self) -> Data | None:
@@ -189,126 +168,17 @@ class DataPage:
 
     def _summary(self) -> TagChild:
         if (read := self._read()) is None:
-            return _welcome()
-        table, data = read.table, self._data_if_valid()
-        size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
-        is_example = Path(read.file.path).parent == Path(__file__).parent
-        saving = Path(read.file.path).read_bytes
+            return data_views.welcome()
+        data, path, download = self._data_if_valid(), Path(read.file.path), None
+        if path.parent == Path(__file__).parent:
+            download = self._tab.download("Save this example", read.file.name, path.read_bytes)
         return TagList(
-            tags.div(
-                tags.div(
-                    tags.h1(shown(read.file.name)),
-                    widgets.notes(["; ".join([size, *table.attrs["guesses"]])]),
-                ),
-                self._tab.download("Save this example", read.file.name, saving)
-                if is_example
-                else None,
-                widgets.page_button("Fit a tree", "Fit"),
-                class_="heading",
-            ),
-            tags.div(
-                tags.div(
-                    self.picker("target", "Target", _why_target(data)),
-                    widgets.notes(unlabelled_remarks(data.roles.unlabelled if data else 0)),
-                    state_of(self._data),
-                ),
-                _balance(data.roles.target) if data else None,
-                class_="card target",
-            ),
+            data_views.title(read.file.name, read.table, download),
+            data_views.target_card(read.table, self._roles(), data, state_of(self._data)),
         )
 
     def _preview(self) -> TagChild:
         if (read := self._read()) is None:
             return None
         self._asked()  # A kind that was refused goes back to what it was.
-        data, width = self._data_if_valid(), read.table.shape[1]
-        roles = self._chosen() if data is None else data.role_by_column()
-        start = min(self._start(), width - 1) // _COLUMNS_AT_ONCE * _COLUMNS_AT_ONCE
-        places = range(start, min(start + _COLUMNS_AT_ONCE, width))
-        part = read.table.iloc[:, places.start : places.stop]
-        left_out = {} if data is None else data.roles.left_out
-        headings = [
-            _heading(place, column, roles.get(name, "feature"), left_out.get(name))
-            for place, (name, column) in zip(places, part.items(), strict=True)
-        ]
-        rows = (
-            [clipped(widgets.cell_text(value, None), 40) for value in row]
-            for row in part.head(_PREVIEW_ROWS).itertuples(index=False)
-        )
-        return tags.div(
-            tags.div(tags.h2("Columns and first rows"), _pager(places, width), class_="heading"),
-            widgets.table(headings, rows, "preview"),
-            class_="card",
-        )
-
-
-def _welcome() -> Tag:
-    return tags.div(
-        tags.h1("Grow a decision tree"),
-        tags.p(
-            "Start with a table that has a row for each case and a column of classes, or try an "
-            "example. Your data stay on this computer."
-        ),
-        tags.dl(
-            *(
-                [tags.dt(page), tags.dd(purpose)]
-                for page, purpose in {
-                    "Fit": "See a tree change with its settings, and how well it does.",
-                    "Tune": "Try ranges of settings, and rank them by cross-validation.",
-                    "Interactive": "Choose the splits yourself, where the data leave a doubt.",
-                    "Predict": "Classify new rows, also with a tree that R or MATLAB saved.",
-                }.items()
-            )
-        ),
-        class_="empty",
-    )
-
-
-def _why_target(data: Data | None) -> str:
-    guess = data and data.roles.guess
-    return f"A guess: {guess}." if guess else "The column of classes to predict."
-
-
-def _balance(target: pd.Series) -> Tag:
-    counts = target.value_counts()
-    rows = (
-        (label, count / len(target), f"{count:,} ({percent(count / len(target))})")
-        for label, count in counts.head(_MOST_CLASSES).items()
-    )
-    rest = len(counts) - _MOST_CLASSES
-    return widgets.bars(rows, f"and {rest:,} more" * (rest > 0))
-
-
-def _heading(place: int, column: pd.Series, role: str, why_left_out: str | None) -> Tag:
-    name, kind = shown(column.name), column_kind(column)
-    kinds = {each: each for each in (kind, *_KIND_OPTIONS)}
-    missing = len(column) - column.count()
-    remarks = [f"{missing:,} missing"] * bool(missing) + [why_left_out] * bool(why_left_out)
-    return tags.th(
-        tags.div(name),
-        select(
-            "kind", kinds, kind, data_key=place, id=f"kind-{place}", aria_label=f"Kind of {name}"
-        ),
-        select(
-            "role",
-            _ROLE_LABELS,
-            role,
-            data_key=place,
-            id=f"role-{place}",
-            aria_label=f"Role of {name}",
-        ),
-        *map(tags.small, remarks),
-        data_role=role,
-    )
-
-
-def _pager(places: range, width: int) -> TagChild:
-    if len(places) == width:
-        return None
-    start, stop = places.start, places.stop
-    return tags.div(
-        tags.small(f"{start + 1:,} to {stop:,} of {width:,}"),
-        button("Previous", "columns", start - 1, disabled=not start, id="columns-previous"),
-        button("Next", "columns", stop, disabled=stop == width, id="columns-next"),
-        class_="controls",
-    )
+        return data_views.preview(read.table, self._roles(), self._data_if_valid(), self._start())

@@ -10,7 +10,7 @@ from shiny import reactive
 from ported.app.tab import Tab
 from ported.app.widgets import field, fold, form, lines_input, select, slot, text_input, upload
 from ported.files.options import USER_OPTIONS
-from ported.workflow.recipes import NamedFile
+from ported.workflow.chosen_data import NamedFile
 
 _SPELT = {"\t": "tab", " ": "space", True: "yes", False: "no"}
 

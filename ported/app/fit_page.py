@@ -4,10 +4,10 @@ from htmltools import TagList, tags
 
 from ported.app.data_page import DataPage
 from ported.app.results import result_layout
-from ported.app.settings import Settings
+from ported.app.settings import TypedSettings
 from ported.app.settings_form import fold_fields, learners_that_ask, settings_form
 from ported.app.tab import Tab
-from ported.app.tree_result import VIEWS, Fitted, TreeResult
+from ported.app.tree_result import VIEWS, FittedTree, TreeResult
 from ported.app.work import Lacking, Work
 from ported.model.model import Model
 from ported.workflow.recipes import Recipe
@@ -23,13 +23,13 @@ def layout() -> TagList:
 
 class FitPage:
     def __init__(self, tab: Tab, data: DataPage) -> None:
-        settings = Settings(tab, "Fit", data)
+        settings = TypedSettings(tab, "Fit", data)
         self._fitted = Work(
             tab,
             "fit",
             "Fitting",
             settings.recipe,
-            lambda recipe, progress: Fitted.of(recipe, recipe.fit(progress)),
+            lambda recipe, progress: FittedTree.of(recipe, recipe.fit(progress)),
         )
         validation = Work(tab, "validation", "Validating", self._to_validate, Recipe.cross_validate)
         TreeResult(tab, "Fit", self._fitted, validation)

@@ -12,10 +12,10 @@ from ported._base.text import counted, percent, printable, shown
 from ported.app import widgets
 from ported.app.data_page import DataPage
 from ported.app.results import result_layout, state_of, when_ready
-from ported.app.settings import Settings
+from ported.app.settings import TypedSettings
 from ported.app.settings_form import learners_that_ask, settings_form
 from ported.app.tab import Tab
-from ported.app.tree_result import VIEWS, Fitted, TreeResult
+from ported.app.tree_result import VIEWS, FittedTree, TreeResult
 from ported.app.widgets import button, slot
 from ported.app.work import Lacking, Work
 from ported.learning.steps import BEST, CHOICES
@@ -38,14 +38,14 @@ class _Step:
 
     answers: list[Any]
     question: TagChild = None
-    fitted: Fitted | None = None
+    fitted: FittedTree | None = None
 
 
 class InteractivePage:
     """Answers belong to the settings under which they were given."""
 
     def __init__(self, tab: Tab, data: DataPage) -> None:
-        self._settings = Settings(tab, "Interactive", data)
+        self._settings = TypedSettings(tab, "Interactive", data)
         self._answered: reactive.Value[list[tuple[Recipe, list[Any]]]] = reactive.Value([])
         self._step = Work(tab, "step", "Growing the tree", self._asked, _next_step)
         self._result = TreeResult(tab, "Interactive", self._fitted, awaited=self._all_work)
@@ -71,7 +71,7 @@ class InteractivePage:
             ]
             self._answered.set([*others, (recipe, list(answers))])
 
-    def _fitted(self) -> Fitted:
+    def _fitted(self) -> FittedTree:
         if (fitted := self._step().fitted) is None:
             raise Lacking("That tree is not finished", "Answer its questions.", "Interactive")
         return fitted
@@ -105,7 +105,7 @@ def _next_step(recipe: Recipe, _: object) -> _Step:
     answers = recipe.given[CHOICES.name]
     found = learner.step(recipe.data.roles.training(learner), recipe.settings(), answers)
     if isinstance(found, Model):
-        return _Step(answers, fitted=Fitted.of(recipe, found))
+        return _Step(answers, fitted=FittedTree.of(recipe, found))
     offers = (_offer(each, [*answers, place]) for place, each in enumerate(found.offers, 1))
     return _Step(answers, TagList(_situation(found), tags.div(*offers, class_="offers")))
 

@@ -8,7 +8,7 @@ from shiny import App, Inputs, Outputs, Session
 from ported.app import data_page, fit_page, interactive_page, predict_page, tune_page
 from ported.app.tab import Tab
 from ported.app.widgets import slot, switch
-from ported.workflow.recipes import NamedFile
+from ported.workflow.chosen_data import NamedFile
 
 _LAYOUTS = {
     "Data": data_page.layout,

@@ -21,7 +21,7 @@ from ported.app.work import Lacking, NoResult, Work
 from ported.files.spreadsheet import csv_text, has_row_names
 from ported.model.model import Model
 from ported.workflow.applying import Applied, apply_model
-from ported.workflow.recipes import NamedFile
+from ported.workflow.chosen_data import NamedFile
 from ported.workflow.reproducing import MODEL_FILE, PREDICTIONS_FILE, prediction_code
 from ported.workflow.saving import model_json
 

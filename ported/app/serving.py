@@ -12,12 +12,11 @@ import uvicorn
 from ported._base.errors import InputError
 from ported.app.guard import Guard
 from ported.app.pages import make_app
-from ported.workflow.recipes import NamedFile
+from ported.workflow.chosen_data import NamedFile
 
 
-def serve(data: str | None, port: int, announce: Callable[[str], None]) -> None:
+def serve(first: NamedFile | None, port: int, announce: Callable[[str], None]) -> None:
     """Serve until Ctrl-C or a signal to end. `announce` is told the address."""
-    first = None if data is None else NamedFile(os.path.abspath(data), data)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:

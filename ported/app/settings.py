@@ -15,12 +15,13 @@ from ported._base.plain import plain
 from ported.app import settings_form as fields
 from ported.app.data_page import DataPage
 from ported.app.tab import Tab
-from ported.app.widgets import notes, sentence
+from ported.app.widgets import field, notes, sentence
 from ported.app.work import Lacking, NoResult
 from ported.learning.grid import grid_values
 from ported.learning.learner import find_learner
 from ported.learning.parameters import Parameter
-from ported.workflow.recipes import Data, Recipe
+from ported.workflow.chosen_data import Data
+from ported.workflow.recipes import Recipe
 from ported.workflow.reproducing import value_text
 
 Typed = Mapping[str, Any]
@@ -40,7 +41,7 @@ def _blaming(name: str) -> Iterator[None]:
         raise _FieldError(name, error) from None
 
 
-class Settings:
+class TypedSettings:
     """The server's side of a page's form."""
 
     def __init__(self, tab: Tab, page: str, data: DataPage) -> None:
@@ -101,9 +102,10 @@ class Settings:
             return fields.cost_grid(classes, self._tab[self.form] or {})
 
     def _weights(self) -> TagChild:
+        if (picker := self._data.picker("weights", self._page)) is None:
+            return notes(["The columns appear once there are data."])
         about = "How much each row counts. It holds for every page."
-        picker = self._data.picker("weights", "Column of weights", about, self._page)
-        return picker or notes(["The columns appear once there are data."])
+        return field("Column of weights", picker, about)
 
 
 def _classes(data: Data) -> list[Any]:
@@ -127,8 +129,8 @@ class _Reader:
                 values = self._read(parameter, self._typed[name])
             if parameter.kind == "criterion":
                 self._read_criteria(parameter, values)
-        if self._typed["cost"] and (cost := fields.cost_parameter(self._learner)):
-            self._given[cost.name] = self._costs()
+        if self._typed["cost"] and (cost := self._learner.parameter_of("cost")):
+            self._given[cost] = self._costs()
         if self._many and not self._grid:
             raise InputError("give some setting several values, such as 1:8 or 1, 5, 20")
         return Recipe(

@@ -15,7 +15,8 @@ from htmltools import Tag, TagChild, tags
 from ported._base.errors import InputError
 from ported._base.text import shown
 from ported.app.widgets import checkbox, field, fold, form, select, slot, table, text_input
-from ported.criteria.shapes import Criterion, as_criterion
+from ported.criteria.criterion import Criterion
+from ported.criteria.shapes import as_criterion
 from ported.learning.learner import Learner, learners as installed_learners
 from ported.learning.parameters import Parameter
 from ported.learning.steps import CHOICES, SteppingLearner
@@ -37,7 +38,7 @@ def settings_form(page: str, learners: Sequence[Learner], *rest: TagChild, many:
     """Return a page's form. With `many`, each field takes several values."""
     names = {each.name: each.name for each in learners}
     about = [tags.span(each.help, **_when("learner", each.name)) for each in learners]
-    with_costs = [each.name for each in learners if cost_parameter(each)]
+    with_costs = [each.name for each in learners if each.parameter_of("cost")]
     with_weights = [each.name for each in learners if each.takes_weights]
     costs = fold(
         "Costs of errors",
@@ -77,10 +78,6 @@ def typed_parameters(learner: Learner) -> list[Parameter]:
         and each.option != "jobs"
         and each != CHOICES
     ]
-
-
-def cost_parameter(learner: Learner) -> Parameter | None:
-    return next((each for each in learner.parameters if each.kind == "cost"), None)
 
 
 def criteria_for(parameter: Parameter) -> dict[str, Criterion]:

@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import PlainTextResponse, Response
 
 from ported._base.errors import InputError
-from ported.workflow.recipes import NamedFile
+from ported.workflow.chosen_data import NamedFile
 
 Handler = Callable[[Any], object]
 

@@ -17,13 +17,12 @@ from ported.app.score_views import score_view
 from ported.app.tab import Tab
 from ported.app.widgets import tile
 from ported.app.work import Work
-from ported.files.spreadsheet import csv_text
 from ported.model.model import Model
 from ported.scores import Scores
 from ported.workflow.cross_validation import Validation
+from ported.workflow.exports import exported
 from ported.workflow.recipes import Recipe
 from ported.workflow.reproducing import MODEL_FILE, training_code
-from ported.workflow.saving import model_json
 
 VIEWS = ("Tree", "Outline", "Rules", "Importance", "Scores", "Code")
 _DEPTHS = {**{str(depth): f"To depth {depth}" for depth in (2, 3, 4, 5, 6, 8, 10)}, "": "Any depth"}
@@ -33,7 +32,7 @@ _MOST_BARS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class FittedTree:
     """A tree, how it was made, and how it does on its own rows."""
 
     recipe: Recipe
@@ -41,12 +40,12 @@ class Fitted:
     training: Scores | None
 
     @staticmethod
-    def of(recipe: Recipe, model: Model) -> "Fitted":
+    def of(recipe: Recipe, model: Model) -> "FittedTree":
         roles, cost = recipe.data.roles, recipe.learner.cost_of(recipe.given)
         with suppress(InputError):  # Some trees refuse rows that they were fitted to.
             scores = workflow.score_table(model, roles.table, roles.target, cost)[0]
-            return Fitted(recipe, model, scores)
-        return Fitted(recipe, model, None)
+            return FittedTree(recipe, model, scores)
+        return FittedTree(recipe, model, None)
 
 
 class TreeResult:
@@ -56,7 +55,7 @@ class TreeResult:
         self,
         tab: Tab,
         page: str,
-        fitted: Callable[[], Fitted],
+        fitted: Callable[[], FittedTree],
         validation: Work[Validation] | None = None,
         awaited: Callable[[], object] | None = None,
     ) -> None:
@@ -64,13 +63,15 @@ class TreeResult:
         self.view = Work(tab, f"{page} view", "Drawing", self._asked, self._content)
         show_result(tab, page, self._tiles, self.view, self._files, awaited)
 
-    def _asked(self) -> tuple[Fitted, str, str, Validation | None]:
+    def _asked(self) -> tuple[FittedTree, str, str, Validation | None]:
         fitted, view = self._fitted(), self._tab[f"{self._page}_view"] or VIEWS[0]
         depth = self._tab[f"{self._page}_depth"]
         held_out = self._validation.if_ready() if self._validation and view == "Scores" else None
         return fitted, view, _FIRST_DEPTH if depth is None else depth, held_out
 
-    def _content(self, asked: tuple[Fitted, str, str, Validation | None], _: object) -> TagChild:
+    def _content(
+        self, asked: tuple[FittedTree, str, str, Validation | None], _: object
+    ) -> TagChild:
         fitted, view, depth, held_out = asked
         model = fitted.model
         if view == "Tree":
@@ -110,7 +111,7 @@ class TreeResult:
             class_="tiles",
         )
 
-    def _validation_tile(self, fitted: Fitted, validation: Work[Validation]) -> Tag:
+    def _validation_tile(self, fitted: FittedTree, validation: Work[Validation]) -> Tag:
         title = "Cross-validated accuracy"
         if fitted.recipe.folds is None:
             return tile(title, "–", "give a number of folds")
@@ -123,12 +124,12 @@ class TreeResult:
     def _files(self) -> Files:
         model = self._fitted().model
         return {
-            "Model": (MODEL_FILE, partial(model_json, model)),
-            "Rules": ("rules.csv", lambda: csv_text(views.rules_table(model))),
+            "Model": (MODEL_FILE, partial(exported, model, "json")),
+            "Rules": ("rules.csv", partial(exported, model, "rules")),
             "SVG": ("tree.svg", partial(widgets.drawn, partial(views.tree_picture, model, "svg"))),
             "PNG": ("tree.png", partial(widgets.drawn, partial(views.tree_picture, model, "png"))),
-            "MATLAB function": ("predict_tree.m", partial(views.matlab_function, model)),
-            "R function": ("predict_tree.R", partial(views.r_function, model)),
+            "MATLAB function": ("predict_tree.m", partial(exported, model, "matlab")),
+            "R function": ("predict_tree.R", partial(exported, model, "r")),
         }
 
 
@@ -151,7 +152,7 @@ def _importances(model: Model) -> TagChild:
     )
 
 
-def _scores(fitted: Fitted, held_out: Validation | None) -> TagChild:
+def _scores(fitted: FittedTree, held_out: Validation | None) -> TagChild:
     found, said = {}, "Training scores are optimistic, as the tree has seen those rows."
     if held_out is not None:
         found = {

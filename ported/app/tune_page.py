@@ -13,7 +13,7 @@ from ported.app import widgets
 from ported.app.code_view import code_view
 from ported.app.data_page import DataPage
 from ported.app.results import Files, result_layout, show_result, state_of
-from ported.app.settings import Settings, typed_for
+from ported.app.settings import TypedSettings, typed_for
 from ported.app.settings_form import fold_fields, learners_that_ask, settings_form
 from ported.app.tab import Tab
 from ported.app.widgets import button, field, select, tile
@@ -60,7 +60,7 @@ class TunePage:
     """A search is kept while its settings are changed, and is shown again if they come back."""
 
     def __init__(self, tab: Tab, data: DataPage) -> None:
-        self._tab, self._settings = tab, Settings(tab, "Tune", data)
+        self._tab, self._settings = tab, TypedSettings(tab, "Tune", data)
         self._started: reactive.Value[Recipe | None] = reactive.Value(None)
         self._order = reactive.Value(_Order())
         self._search = Work(tab, "search", "Searching", self._started, Recipe.tune)

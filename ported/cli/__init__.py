@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from ported._base.errors import InputError
+from ported._base.errors import InputError, unknown_name
 
 _COMMANDS = (
     "fit",
@@ -32,7 +32,11 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"ported.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+        if cmd_name in _COMMANDS:
+            return import_module(f"ported.cli.{cmd_name}").command
+        if ctx.resilient_parsing or cmd_name.startswith("-"):
+            return None
+        raise unknown_name("command", cmd_name, _COMMANDS)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ported._base.errors import InputError
-from ported.cli.output import check_output, deliver, remark
-from ported.cli.reading import reading_options, what_was_read
+from ported.cli.output import deliver, remark
+from ported.cli.output_options import check_outputs, output_option, picture_option, suffix
+from ported.cli.reading import file_and_variable, reading_options, what_was_read
 
 if TYPE_CHECKING:
     from ported.aib import Hierarchy
 
-_NOT_CSV = (".svg", ".png", ".xlsx", ".mat", ".rds", ".json")
 _MILESTONES = (0.5, 0.75, 0.9, 0.95, 0.99, 1.0)
 
 
@@ -27,8 +26,14 @@ _MILESTONES = (0.5, 0.75, 0.9, 0.95, 0.99, 1.0)
     metavar="SHARE",
     help="Make the fewest clusters that keep this share of the information, from 0 to 1.",
 )
-@click.option("-o", "--output", metavar="FILE", help="Write CSV to FILE; - is standard output.")
-@click.option("--plot", metavar="FILE", help="Draw the tree and its information, as .svg or .png.")
+@output_option(
+    "-o",
+    "--output",
+    formats=["csv"],
+    may_print=True,
+    help="Write CSV to FILE; - is standard output.",
+)
+@picture_option("--plot", "the tree and its information")
 @click.option("--transpose", is_flag=True, help="The rows are values, and the columns classes.")
 @click.option(
     "--row-names/--no-row-names",
@@ -46,6 +51,7 @@ def command(
     transpose: bool,
     row_names: bool | None,
     jobs: int | None,
+    variable: str | None,
     **reading: Any,
 ) -> None:
     """Cluster the values of a class-by-value table.
@@ -64,21 +70,13 @@ def command(
         raise InputError("give --cut or --keep, not both")
     if keep is not None and not 0 <= keep <= 1:
         raise InputError(f"--keep must be a share from 0 to 1, such as 0.9, not {keep:g}")
-    form = Path(plot or "").suffix.lower().removeprefix(".")
-    if plot is not None and form not in ("svg", "png"):
-        raise InputError(f"--plot must name a .svg or .png file, not {plot}")
-    check_output(plot, table, option="--plot")
-    if Path(output or "").suffix.lower() in _NOT_CSV:
-        raise InputError(f"--output writes CSV, not {output}; a picture comes from --plot")
-    check_output(output, table)
+    table, variable = file_and_variable(table, variable)
+    check_outputs(table)
 
     from ported.aib import agglomerate
     from ported.files.counts import read_counts
 
-    if plot is not None:
-        import ported.aib.plot  # noqa: F401  Without Matplotlib, fail before the long part.
-
-    rows = read_counts(table, row_names, **reading)
+    rows = read_counts(table, row_names, variable=variable, **reading)
     counts = rows.T if transpose else rows
     tree = agglomerate(counts, jobs, name=table)
     if cut is not None and cut > len(tree.leaves):
@@ -92,7 +90,7 @@ def command(
     remark(what_was_read(table, rows))
     lines = _summary(tree, len(counts), clusters)
     if plot is not None:
-        deliver(tree.plot(clusters).content(form), plot)
+        deliver(tree.plot(clusters).content(suffix(plot)), plot)
     if output is None:
         deliver("\n".join(lines + _details(tree, clusters)) + "\n")
     else:

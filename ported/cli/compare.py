@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from ported.cli.output import check_output, remark
+from ported.cli.output import remark
+from ported.cli.output_options import check_outputs, output_option
 from ported.cli.record import interpreter_options
 from ported.cli.verify import deliver_reports, report_options
 
@@ -14,7 +15,7 @@ from ported.cli.verify import deliver_reports, report_options
 @click.option("--r", metavar="FILE.R:NAME", help="The original in R; or PACKAGE::NAME.")
 @click.option("--m", metavar="FILE.m", help="The original in MATLAB; or a NAME on its path.")
 @click.option("--cases", required=True, metavar="FILE", help="Cases, each with `name` and `args`.")
-@click.option("-o", "--output", metavar="FILE", help="Keep the cases and answers as a fixture.")
+@output_option("-o", "--output", help="Keep the cases and answers as a fixture.")
 @click.option(
     "--outputs",
     metavar="A,B",
@@ -61,10 +62,7 @@ def command(
     from ported.verify import Settings, Tolerance, compare_port
 
     module = function.rpartition(":")[0]
-    code = [module, f"{module}.py", r, r and r.rpartition(":")[0], m]
-    check_output(output, *code)
-    for option, path in (("--json", json_path), ("--junit", junit_path)):
-        check_output(path, cases, output, *code, option=option)
+    check_outputs(module, f"{module}.py", r, r and r.rpartition(":")[0], m, rewritten=cases)
     comparison = compare_port(
         function,
         cases,

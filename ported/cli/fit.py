@@ -8,14 +8,15 @@ import click
 from ported._base.errors import InputError
 from ported._base.progress import progress_bar
 from ported.cli.output import deliver, remark
+from ported.cli.output_options import output_option
 from ported.cli.reading import what_was_read
-from ported.cli.reports import PICTURES, check_outputs, picture_options, score_pictures
-from ported.cli.training import file_and_variable, read_job, training_options
+from ported.cli.score_pictures import deliver_pictures, picture_options
+from ported.cli.training import read_job, training_options
 
 
 @click.command("fit")
 @click.argument("data")
-@click.option("-o", "--output", metavar="MODEL", help="Save the tree, as JSON.")
+@output_option("-o", "--output", metavar="MODEL", formats=["json"], help="Save the tree, as JSON.")
 @click.option("--cv", type=click.IntRange(min=2), metavar="K", help="Cross-validate in K folds.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help="For the folds.")
 @picture_options
@@ -44,10 +45,6 @@ def command(
       ported fit spectra.mat --like clssr_tree -c fsgt_fisher --cv 10
       ported fit visits.xlsx --cost cost.csv --cv 5 --group patient
     """
-    pictures = {"--roc": (roc, PICTURES), "--confusion": (confusion, PICTURES)}
-    check_outputs(
-        {"--output": (output, None), **pictures}, data, file_and_variable(options["cost"])[0]
-    )
     if (roc or confusion) and cv is None:
         raise InputError("--roc and --confusion are for --cv; for a test file, use ported score")
     if options["group"] is not None and cv is None:
@@ -75,10 +72,9 @@ def command(
     if output is not None:
         deliver(saved, output)
     if validation is not None:
-        for path, content in score_pictures(validation.scores, roc, confusion).items():
-            deliver(content, path)
+        deliver_pictures(validation.scores, roc, confusion)
     # Only now, so that a refusal is one line.
-    remark("\n".join([what_was_read(data, table), *job.data.remarks()]))
+    remark("\n".join([what_was_read(job.path, table), *job.data.remarks()]))
     if as_json:
         results = {"target": model.target, "guesses": table.attrs["guesses"], "text": text}
         results["cross_validation"] = validation and validation.summary()

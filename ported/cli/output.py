@@ -1,11 +1,11 @@
 """Results go to standard output or a file, and remarks to standard error."""
 
 import sys
-from pathlib import Path
 
 import click
 
 from ported._base.errors import InputError
+from ported._base.text import encodable
 
 
 def remark(text: str) -> None:
@@ -13,23 +13,11 @@ def remark(text: str) -> None:
     click.echo(text, err=True)
 
 
-def check_output(output: str | None, *inputs: str | None, option: str = "--output") -> None:
-    """Before any work, refuse an output that has no folder or would replace an input."""
-    if output in (None, "-"):
-        return
-    path = Path(output)
-    if not path.parent.is_dir() or path.is_dir():
-        raise InputError(f"{option} {output} must be a file in a folder that exists")
-    for name in filter(None, inputs):
-        if path.is_file() and Path(name).is_file() and path.samefile(name):
-            raise InputError(f"{option} {output} would overwrite the input {name}")
-
-
 def deliver(content: str | bytes, output: str | None = None) -> None:
     """Print the content, or write it to a file whole or not at all. Text is always UTF-8."""
     from ported.files.atomic import write_whole
 
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    data = encodable(content).encode() if isinstance(content, str) else content
     if output is None or output == "-":
         _print_whole(data)
     else:

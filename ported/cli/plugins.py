@@ -6,6 +6,7 @@ from inspect import Parameter
 
 import click
 
+from ported._base.console import table
 from ported._base.errors import InputError
 from ported.cli.output import deliver, remark
 from ported.registry import Entry, Kind, registry
@@ -36,8 +37,8 @@ def command(as_json: bool) -> int:
         deliver(json.dumps({"plugins": rows, "errors": list(troubles.values())}, indent=2) + "\n")
     elif rows:
         lines = [list(rows[0]), *(list(row.values()) for row in rows)]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        deliver("".join("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines))
+        aligned = table(zip(*lines, strict=True), left=len(lines[0]))
+        deliver("".join(line.rstrip() + "\n" for line in aligned))
     for trouble in troubles.values():
         remark(f"ported: {trouble}")
     return 1 if troubles else 0

@@ -1,12 +1,13 @@
 """The options of every command that reads a table."""
 
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
-from ported._base.text import counted
-from ported.files.options import USER_OPTIONS, Options
+from ported._base.errors import InputError
+from ported.files.options import USER_OPTIONS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -36,21 +37,25 @@ def reading_options(command: Command) -> Command:
         )
         command = add(command)
     add = click.option(
-        "--variable", metavar="NAME", help="The variable or sheet, if there are several."
+        "--variable",
+        metavar="NAME",
+        help="The variable or sheet, if there are several; or write FILE:NAME.",
     )
     return add(command)
 
 
-def read_data(path: str, variable: str | None, **given: Any) -> Any:
-    """Return a table. With `used` or `ignored`, other columns may have stray words."""
-    from ported.files.tables import read_with
-
-    return read_with(path, variable, Options(**given))
+def file_and_variable(path: str | None, variable: str | None = None) -> tuple[str, str | None]:
+    """Split FILE:NAME, which picks from a workspace or workbook as --variable does."""
+    file, _, name = (path := path or "").rpartition(":")
+    if os.path.exists(path) or not os.path.isfile(file):
+        return path, variable
+    if variable is not None:
+        raise InputError("give FILE:NAME or --variable, not both")
+    return file, name
 
 
 def what_was_read(path: str, table: Any) -> str:
-    """Say how large a table is, and what was guessed about its file."""
-    size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
-    return f"Read {'standard input' if path == '-' else path}: " + "; ".join(
-        [size, *table.attrs["guesses"]]
-    )
+    """Name a file, with its size and what was guessed about it."""
+    from ported.workflow.inputs import size_and_guesses
+
+    return f"Read {'standard input' if path == '-' else path}: {size_and_guesses(table)}"

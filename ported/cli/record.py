@@ -1,13 +1,15 @@
 """`ported record`, and the options that say where the originals are."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ported._base.bundled import BUNDLED
 from ported._base.errors import InputError
-from ported.cli.output import deliver
+from ported.cli.output import deliver, remark
+from ported.cli.output_options import check_outputs, output_option
+from ported.cli.reading import Command
 
 _TOOLBOXES = {
     "irootlab": "Folder of your IRootLab",
@@ -18,7 +20,6 @@ _PROGRAMS = {
     "matlab": "The MATLAB program, to use in place of Octave",
     "rscript": "The Rscript whose packages to use",
 }
-Command = Callable[..., int]
 
 
 def interpreter_options(command: Command) -> Command:
@@ -43,7 +44,7 @@ def _with_places(command: Command, places: dict[str, str]) -> Command:
 
 @click.command("record")
 @click.argument("cases", required=False)
-@click.option("-o", "--output", metavar="FILE", help="The fixture to write.")
+@output_option("-o", "--output", help="The fixture to write.")
 @click.option(
     "--recorders",
     metavar="FOLDER",
@@ -65,12 +66,13 @@ def command(cases: str | None, output: str | None, recorders: str | None, **plac
         return _copy_recorders(Path(recorders))
     if cases is None or output is None or recorders is not None:
         raise InputError("give CASES and --output FILE, or only --recorders FOLDER")
+    check_outputs()
 
     from ported.verify import Settings, record
 
     recording = record(cases, output, Settings(**places))
     for name, cause in recording.lost.items():
-        click.echo(f"ported: case {name!r} was not recorded: {' '.join(cause.split())}", err=True)
+        remark(f"ported: case {name!r} was not recorded: {' '.join(cause.split())}")
     total = recording.count + len(recording.lost)
     deliver(f"Recorded {recording.count} of {total} cases in {output}\n")
     return 1 if recording.lost else 0
@@ -78,7 +80,6 @@ def command(cases: str | None, output: str | None, recorders: str | None, **plac
 
 def _copy_recorders(folder: Path) -> int:
     from ported.files.atomic import write_whole
-    from ported.verify.fixtures import BUNDLED
 
     folder.mkdir(parents=True, exist_ok=True)
     for name in ("ported_capture.R", "ported_capture.m", "ported_record.R", "ported_record.m"):

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from ported.cli.output import deliver, remark
-from ported.cli.reading import reading_options, what_was_read
-from ported.cli.reports import PICTURES, check_outputs, picture_options, score_pictures
-from ported.cli.training import file_and_variable, read_costs
+from ported.cli.output_options import check_outputs
+from ported.cli.reading import file_and_variable, reading_options, what_was_read
+from ported.cli.score_pictures import deliver_pictures, picture_options
 
 
 @click.command("score")
@@ -33,6 +33,7 @@ def command(
     roc: str | None,
     confusion: str | None,
     as_json: bool,
+    variable: str | None,
     **reading: Any,
 ) -> None:
     """Score a saved tree on rows whose classes are known.
@@ -46,20 +47,21 @@ def command(
       ported score tree.rds test.xlsx --target Species --roc roc.png
     """
     model, tree = file_and_variable(model)
-    pictures = {"--roc": (roc, PICTURES), "--confusion": (confusion, PICTURES)}
-    check_outputs(pictures, model, data, file_and_variable(cost)[0])
+    data, variable = file_and_variable(data, variable)
+    costs = file_and_variable(cost)
+    check_outputs(model, data, costs[0])
 
     from dataclasses import replace
 
     from ported.files.new_data import read_for
+    from ported.workflow.inputs import read_costs
     from ported.workflow.saving import load_model
     from ported.workflow.scoring import score_table
 
     loaded = load_model(model, tree)
-    table = read_for(data, replace(loaded, target=target or loaded.target), **reading)
-    prices = None if cost is None else read_costs(cost)
+    table = read_for(data, replace(loaded, target=target or loaded.target), variable, **reading)
+    prices = None if cost is None else read_costs(*costs)
     scores, remarks = score_table(loaded, table, target, prices, data)
-    for path, content in score_pictures(scores, roc, confusion).items():
-        deliver(content, path)
+    deliver_pictures(scores, roc, confusion)
     remark("\n".join([what_was_read(data, table), *remarks]))
     deliver((json.dumps(scores.summary()) if as_json else scores.text()) + "\n")

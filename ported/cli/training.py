@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ported._base.errors import InputError, unknown_name
-from ported.cli.reading import Command, read_data, reading_options
+from ported.cli.output_options import check_outputs
+from ported.cli.reading import Command, file_and_variable, reading_options
 from ported.cli.values import criterion_values, named_values
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from ported.learning.learner import Learner
     from ported.workflow.roles import Roles
 
 _COUNT = click.IntRange(min=1)
 _SHARED = ("criterion", "param", "max_depth", "min_leaf", "pruning", "cost", "jobs")
+_ROLES = ("target", "features", "ignore", "weights", "group", "side")
 _OPTIONS = [
-    click.option("-t", "--target", metavar="NAME", help="The class column.  [default: the last]"),
+    click.option("-t", "--target", metavar="NAME", help="The class column.  [default: a guess]"),
     click.option(
         "--features", multiple=True, metavar="NAME,...", help="Use these columns alone, even ids."
     ),
@@ -95,30 +94,30 @@ class Job:
     settings: dict[str, Any]
     hooks: tuple[str, ...]
     data: Roles
+    path: str
     asked: set[str]
     """The parameters that an option named."""
 
 
 def read_job(
-    path: str,
+    data: str,
+    variable: str | None,
     like: str | None,
     others: dict[str, Any],
     hooks: tuple[str, ...],
-    target: str | None,
-    features: tuple[str, ...],
-    ignore: tuple[str, ...],
-    weights: str | None,
-    group: str | None,
-    side: tuple[str, ...],
     **rest: Any,
 ) -> Job:
-    """Check the settings, and then read the table and give its columns their roles."""
+    """Check the outputs and settings, and then read the table and give its columns their roles."""
+    path, variable = file_and_variable(data, variable)
+    costs = file_and_variable(rest["cost"])
+    check_outputs(path, costs[0])
+
     from ported.learning.learner import find_learner
-    from ported.workflow.roles import assign_roles
+    from ported.workflow.inputs import read_costs, read_roles
 
     options = {name.replace("_", "-"): rest.pop(name) for name in _SHARED}
     if options["cost"] is not None:
-        options["cost"] = read_costs(options["cost"])
+        options["cost"] = read_costs(*costs)
     learner = find_learner(like)
     given = {option: value for option, value in options.items() if value is not None}
     settings = learner.from_options(given)
@@ -131,38 +130,6 @@ def read_job(
     settings |= others
     learner.settings(settings)
 
-    used = _with_parts(*features, *side, target, weights) if features else None
-    table = read_data(path, ignored=_with_parts(*ignore, group), used=used, **rest)
-    roles = assign_roles(
-        table,
-        target,
-        features=features,
-        ignore=ignore,
-        weights=weights,
-        group=group,
-        side=side,
-        labels=rest["text_columns"],
-    )
-    return Job(learner, settings, hooks, roles, by_option | others.keys())
-
-
-def _with_parts(*names: str | None) -> tuple[str, ...]:
-    """Before the table is read, a name with commas may be one column or several."""
-    return tuple(part.strip() for name in names if name for part in (name, *name.split(",")))
-
-
-def file_and_variable(path: str | None) -> tuple[str, str | None]:
-    """Split FILE:NAME, which picks a table in a workspace or workbook."""
-    file, sign, variable = (path := path or "").rpartition(":")
-    picks = sign and not os.path.exists(path) and os.path.exists(file)
-    return (file, variable) if picks else (path, None)
-
-
-def read_costs(path: str) -> pd.DataFrame:
-    """Read the table of `--cost`, labelled by class on both axes."""
-    from ported.files.spreadsheet import has_row_names
-    from ported.files.tables import read_table
-
-    table = read_table(*file_and_variable(path))
-    texts = table.select_dtypes("category").columns.tolist()
-    return table.set_index(texts[0]) if texts and not has_row_names(table) else table
+    named = {role: rest.pop(role) for role in _ROLES}
+    roles = read_roles(path, variable, rest, **named)
+    return Job(learner, settings, hooks, roles, path, by_option | others.keys())

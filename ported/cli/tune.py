@@ -8,9 +8,9 @@ import click
 from ported._base.errors import InputError, unknown_name
 from ported._base.progress import progress_bar
 from ported.cli.output import deliver, remark
+from ported.cli.output_options import output_option, picture_option, suffix
 from ported.cli.reading import what_was_read
-from ported.cli.reports import PICTURES, check_outputs, suffix
-from ported.cli.training import file_and_variable, read_job, training_options
+from ported.cli.training import read_job, training_options
 from ported.cli.values import named_texts
 
 _FOLDS = click.IntRange(min=2)
@@ -40,9 +40,20 @@ _FOLDS = click.IntRange(min=2)
 @click.option(
     "--outer", type=_FOLDS, metavar="K", help="Repeat the search in K folds, for an honest score."
 )
-@click.option("-o", "--output", metavar="MODEL", help="Save the best tree, fitted to all rows.")
-@click.option("--table", metavar="FILE", help="Write the whole ranked table, as .csv or .json.")
-@click.option("--plot", metavar="FILE", help="Draw the score, as .png or .svg.")
+@output_option(
+    "-o",
+    "--output",
+    metavar="MODEL",
+    formats=["json"],
+    help="Save the best tree, fitted to all rows.",
+)
+@output_option(
+    "--table",
+    formats=["csv", "json"],
+    by_suffix=True,
+    help="Write the whole ranked table, as .csv or .json.",
+)
+@picture_option("--plot", "the score")
 @click.option("--against", metavar="NAME", help="The parameter to draw.  [default: the first]")
 @click.option(
     "--top",
@@ -82,10 +93,6 @@ def command(
       ported tune iris.rds --like ImbTreeEntropy -g cp=0:0.01:0.1 --plot cp.png
       ported tune visits.xlsx --group patient -g max_depth=1:6 --outer 5
     """
-    outputs = {"--table": (table, ("csv", "json")), "--plot": (plot, PICTURES)}
-    check_outputs(
-        {"--output": (output, None), **outputs}, data, file_and_variable(options["cost"])[0]
-    )
     if as_csv and as_json:
         raise InputError("give --csv or --json, not both")
     if against is not None and against not in grid:
@@ -125,6 +132,6 @@ def command(
         deliver(written(suffix(table)), table)
     if plot is not None:
         deliver(found.plot(against).content(suffix(plot)), plot)
-    remarks = [what_was_read(data, job.data.table), *job.data.remarks()]
+    remarks = [what_was_read(job.path, job.data.table), *job.data.remarks()]
     remark("\n".join(remarks + [found.verdict()] * as_csv))
     deliver(written("csv" if as_csv else "json" if as_json else "text"))

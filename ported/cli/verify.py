@@ -9,15 +9,17 @@ import click
 
 from ported._base.errors import InputError
 from ported._base.progress import progress_bar
-from ported.cli.output import deliver
-from ported.cli.record import Command, original_options
+from ported.cli.output import deliver, remark
+from ported.cli.output_options import check_outputs, output_option
+from ported.cli.reading import Command
+from ported.cli.record import original_options
 
 
 def report_options(command: Command) -> Command:
     """Add --json and --junit."""
     for name, kind in (("junit", "JUnit XML"), ("json", "JSON")):
         text = f"Also write {kind}; - prints only that."
-        command = click.option(f"--{name}", f"{name}_path", metavar="FILE", help=text)(command)
+        command = output_option(f"--{name}", f"{name}_path", may_print=True, help=text)(command)
     return command
 
 
@@ -45,12 +47,9 @@ def deliver_reports(outcomes: list[Any], json_path: str | None, junit_path: str 
     metavar="N",
     help="In place of fixtures, try N random cases per call against the running originals.",
 )
-@click.option(
-    "--seed", type=click.IntRange(min=0), default=0, help="Seed for --live; 0 if not given."
-)
-@click.option(
+@click.option("--seed", type=click.IntRange(min=0), metavar="N", help="For --live.  [default: 0]")
+@output_option(
     "--save",
-    metavar="FILE",
     help="Where --live saves disagreements.  [default: a new file disagreements-K.yaml]",
 )
 @original_options
@@ -62,7 +61,7 @@ def command(
     json_path: str | None,
     junit_path: str | None,
     live: int | None,
-    seed: int,
+    seed: int | None,
     save: str | None,
     **places: Any,
 ) -> int:
@@ -80,10 +79,10 @@ def command(
     from ported.verify.compiling import compiling_ahead
 
     if live is None:
+        if seed is not None or save is not None:
+            raise InputError("--seed and --save are for --live")
         cases = load_cases(paths, calls, names, function)
-        for path in filter(None, (json_path, junit_path)):
-            if os.path.realpath(path) in {os.path.realpath(case.file) for case in cases}:
-                raise InputError(f"{path} is one of the fixtures; the report would replace it")
+        check_outputs(*{str(case.file) for case in cases})
         outcomes = []
         ahead = nullcontext() if paths or calls or names else compiling_ahead()
         with ahead, progress_bar("Checking") as show:
@@ -93,7 +92,8 @@ def command(
     elif paths or function:
         raise InputError("--live makes its own cases, so give it no PATH and no --function")
     else:
-        outcomes = _live(live, seed, calls, names, save, places)
+        check_outputs()
+        outcomes = _live(live, seed or 0, calls, names, save, places)
     return deliver_reports(outcomes, json_path, junit_path)
 
 
@@ -109,10 +109,10 @@ def _live(
 
     run = run_live(count, seed, calls, names, Settings(**places))
     for note in run.skipped:
-        click.echo(f"Skipped {note}", err=True)
+        remark(f"Skipped {note}")
     if not all(outcome.holds for outcome in run.outcomes):
         usual = (f"disagreements-{number}.yaml" for number in itertools.count(1))
         path = save or next(name for name in usual if not os.path.exists(name))
         run.save_disagreements(path)
-        click.echo(f"Saved the disagreements in {path}", err=True)
+        remark(f"Saved the disagreements in {path}")
     return run.outcomes

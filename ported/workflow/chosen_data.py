@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -16,6 +16,8 @@ from ported.workflow.roles import Roles, assign_roles
 from ported.workflow.saving import load_model
 
 ROLES = ("feature", "target", "ignore", "weights", "group", "side")
+KIND_OPTIONS = {"label": "text_columns", "number": "number_columns"}
+"""The kinds that a column can be told to have, and the option of `read_table` that tells it."""
 _ONE_COLUMN = ("target", "weights", "group")
 
 
@@ -39,6 +41,15 @@ class NamedFile:
         """Read it as a model."""
         with self._naming():
             return load_model(self.path, **self.options)
+
+    def with_kind(self, column: str, kind: str) -> NamedFile:
+        """Return the file with a column read as one of `KIND_OPTIONS`, or else as it looks."""
+        options = dict(self.options)
+        for each, option in KIND_OPTIONS.items():
+            others = [name for name in options.pop(option, ()) if name != column]
+            if names := others + [column] * (each == kind):
+                options[option] = names
+        return replace(self, options=options)
 
     @contextmanager
     def _naming(self) -> Iterator[None]:
@@ -90,6 +101,12 @@ def with_role(chosen: Mapping[str, str], name: str, role: str) -> dict[str, str]
     """Return the choices after one more. A role that only one column can have moves to this."""
     kept = {k: v for k, v in chosen.items() if not (v == role and role in _ONE_COLUMN)}
     return kept | {name: role}
+
+
+def without_role(chosen: Mapping[str, str], role: str, table: pd.DataFrame) -> dict[str, str]:
+    """Return the choices after which no column has the role, not even one that the file names."""
+    kept = {name: old for name, old in chosen.items() if old != role}
+    return {declared: "ignore"} | kept if (declared := table.attrs.get(role)) else kept
 
 
 def column_kind(column: pd.Series) -> str:

@@ -8,13 +8,7 @@ from typing import Any
 from ported.learning.learner import Learner, find_learner
 from ported.learning.watching import Progress
 from ported.model.model import Model
-from ported.workflow.chosen_data import (
-    ROLES as ROLES,
-    Data,
-    NamedFile as NamedFile,
-    column_kind as column_kind,
-    with_role as with_role,
-)
+from ported.workflow.chosen_data import Data
 from ported.workflow.cross_validation import Validation, cross_validate
 from ported.workflow.fitting import fit
 from ported.workflow.tuning import tune

@@ -6,6 +6,7 @@ import socket
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pandas as pd
 import pytest
 from app_driving import User, running_app, wait_until
 
@@ -107,3 +108,11 @@ def test_the_extra_is_named_where_it_is_missing(cli, monkeypatch):
     monkeypatch.setattr("ported.cli.app.find_spec", lambda name: None)
     status, _, errors = cli("app")
     assert status == 2 and "ported[app]" in errors
+
+
+def test_it_starts_with_the_sheet_that_is_named(context, tmp_path, iris):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        iris.to_excel(book, sheet_name="all", index=False)
+        iris[::5].to_excel(book, sheet_name="some", index=False)
+    with running_app(f"{path}:some") as (_, address):
+        assert "30 rows, 5 columns" in User(context.new_page(), address).text()

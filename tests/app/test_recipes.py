@@ -16,7 +16,8 @@ import pytest
 
 from ported import InputError, views, workflow
 from ported._base.shells import SHELLS
-from ported.workflow.recipes import Data, NamedFile, Recipe, with_role
+from ported.workflow.chosen_data import Data, NamedFile, with_role
+from ported.workflow.recipes import Recipe
 from ported.workflow.reproducing import training_code
 from ported.workflow.saving import model_json
 

@@ -109,7 +109,7 @@ def test_fit_draws_its_cross_validation(cli, tmp_path):
         ("tune iris.csv -g max_depth=1:3 -m acuracy", "did you mean 'accuracy'"),
         ("tune iris.csv -g max_depth=1:3 --table iris.csv", "overwrite"),
         ("tune iris.csv -g max_depth=1:3 --table a.json -o a.json", "same file"),
-        ("tune iris.csv -g max_depth=1:3 --plot a.jpg", ".png or .svg"),
+        ("tune iris.csv -g max_depth=1:3 --plot a.jpg", ".svg or .png"),
         ("tune iris.csv -g max_depth=1:3 --plot a.png --against cp", "--against"),
         ("tune iris.csv -g max_depth=1:3 --outer 151", "151 folds"),
         ("fit iris.csv --roc a.png", "--cv"),

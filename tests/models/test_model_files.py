@@ -13,12 +13,12 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from ported import InputError, load, save, views
-from ported.cli.show import model_text
 from ported.imbtree import ImbTreeEntropy, PredictTree
 from ported.irootlab import clssr_tree, irdata
 from ported.model import Model
 from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
+from ported.workflow.exports import exported
 from ported.workflow.model_writing import node_arrays
 from ported.workflow.saving import load_model, model_json
 
@@ -236,7 +236,8 @@ def test_a_mutated_file_is_refused_or_safe_to_use(kind, version, path):
         assert rules.level_count.min() >= 0
         assert rules.level_count.sum() == len(rules.levels) == len(rules.places)
         assert set(find_leaves(tree, X)) <= set(range(len(tree)))
-        uses = [model_text, model_json, views.tree_html, views.rules_table, views.importance_table]
+        uses = [model_json, views.tree_html, views.rules_table, views.importance_table]
+        uses += [lambda model: exported(model, "text")]
         uses += [views.matlab_function, views.r_function, lambda _: probabilities(load(path), NEW)]
         for use in uses:
             with suppress(InputError):
