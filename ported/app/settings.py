@@ -180,7 +180,8 @@ class _Reader:
                     values = self._values(text, False)
                     if self._many:
                         self._grid[each] = text
-                    elif text != fields.default_text(default):
+                    # A number is given even if unchanged, as the learner's default may be another.
+                    elif text != fields.default_text(default) or isinstance(default, float | int):
                         self._criterion_values[each] = values[0]
 
     def _costs(self) -> dict[Any, dict[Any, Any]]:
@@ -211,7 +212,7 @@ def typed_for(recipe: Recipe, tuned: Mapping[str, Any], typed: Typed) -> dict[st
         is_blank = value is None and parameter.default is None and not fields.options_of(parameter)
         texts[prefix + parameter.name] = "" if is_blank else value_text(value)
         if parameter.kind == "criterion" and (chosen := fields.criteria_for(parameter).get(value)):
-            for name, default in chosen.parameters.items():
-                own = default if name in learner.defaults else tuned.get(name, default)
+            for name in chosen.parameters:
+                own = None if name in learner.defaults else tuned.get(name)
                 texts[f"{prefix}{value}/{name}"] = fields.default_text(own)
     return texts

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from app_driving import User, wait_until
 
+from ported import read_table, workflow
 from ported.registry import registry
 
 ROOT = Path(__file__).parents[2]
@@ -330,3 +331,38 @@ def test_a_file_past_the_limit_is_not_sent(user):
     }""")
     assert user.text(".problem") == "huge.csv is larger than the limit of 2 GB."
     assert not any("upload" in each for each in user.requests)
+
+
+@pytest.mark.parametrize(("entropy", "names"), [("Renyi", ["alpha"]), ("Kapur", ["alpha", "beta"])])
+def test_the_parameters_shown_are_used_though_r_has_other_defaults(user, entropy, names):
+    user.click("Loans")
+    user.open("Fit")
+    user.set("learner", "ImbTreeEntropy")
+    user.set("type", entropy)
+    shown = [float(user.field(name).input_value()) for name in names]
+    assert "No result" not in user.text()
+    user.open("Outline")
+    assert user.text(".outline").splitlines() == loans_outline(entropy, shown)
+
+
+def test_a_row_of_a_search_keeps_the_learners_default_parameters(user):
+    user.click("Loans")
+    user.open("Tune")
+    user.set("learner", "ImbTreeEntropy")
+    user.find("[value=Renyi]").check()
+    user.find("[value=Shannon]").uncheck()
+    user.set("depth", "5")
+    user.set("min_obs", "5")
+    user.set("cf", "0.2, 0.25")
+    user.click("Start the search")
+    user.click("Fit the setting of rank 1")
+    user.find(".canvas img").wait_for()
+    user.settle()
+    user.open("Outline")
+    assert user.text(".outline").splitlines() == loans_outline("Renyi", 1)
+
+
+def loans_outline(entropy, parameters):
+    data = workflow.assign_roles(read_table("loans.csv"))
+    model = workflow.fit(data, "ImbTreeEntropy", {"type": entropy, "entropy_par": parameters})
+    return workflow.find_learner("ImbTreeEntropy").text(model).splitlines()
