@@ -18,6 +18,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(
     r"^```(python|sh)\n((?:(?!```).*\n)*)```\n(?:\n```text\n((?:(?!```).*\n)*))?", re.M
 )
+NO_EXTRAS = {"irootlab.md", "imbtree.md", "vlfeat.md", "learners.md", "your-port.md"}
+BASE_INSTALL = "import sys; sys.modules.update(matplotlib=None, sklearn=None)\n"
 NEXT = "-- next block --"
 
 
@@ -38,6 +40,7 @@ def as_python(language, code):
 def test_examples_print_what_the_page_says(page, tmp_path):
     blocks = BLOCK.findall(page.read_text("utf-8"))
     script = f"print({NEXT!r}, flush=True)\n".join(as_python(*block[:2]) for block in blocks)
+    script = BASE_INSTALL * (page.name in NO_EXTRAS) + script
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     environment = os.environ | {"MPLBACKEND": "agg", "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"}
     run = subprocess.run(

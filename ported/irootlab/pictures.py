@@ -1,23 +1,27 @@
-"""Pictures of spectra and of a log."""
+"""Pictures of spectra and of a log.
+
+Scripts load this with `import *`, so Matplotlib, an extra, is imported only to draw.
+"""
+
+from __future__ import annotations
 
 from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ported import views
 from ported._base.checks import Array
 from ported._base.errors import InputError
-from ported._base.figures import Picture, literal_text
 from ported._base.text import shown
 from ported.irootlab.bagging import trees_of
 from ported.irootlab.columns import has_axis
 from ported.irootlab.confusion import estlog_classxclass
 from ported.irootlab.data import data_set, irdata, labels_of
 from ported.model.model import as_model
-from ported.views import plot_confusion
 
-# isort: split
-from matplotlib import colormaps
+if TYPE_CHECKING:
+    from ported._base.figures import Picture
 
 _MOST_CLASSES = 40
 _MOST_NAMED_MARKS = 16
@@ -34,7 +38,7 @@ def plot_estlog(log: estlog_classxclass, shares: bool = False) -> Picture:
     refusals = int(counts[:, 0].any())  # Last, so that right answers lie on the diagonal.
     columns = [*log.estlabels, *["(refused)"] * refusals]
     counts = np.hstack([counts[:, 1:], counts[:, :refusals]])
-    return plot_confusion(counts, log.testlabels, columns, shares=shares, title=title)
+    return views.plot_confusion(counts, log.testlabels, columns, shares=shares, title=title)
 
 
 def plot_means(data: irdata, classifier: Any = None) -> Picture:
@@ -43,6 +47,11 @@ def plot_means(data: irdata, classifier: Any = None) -> Picture:
     It marks the wavenumbers that `classifier` tests: a trained tree, cascade or bag. The 16 that
     part the most rows are named.
     """
+    from ported._base.figures import Picture, literal_text
+
+    # isort: split
+    from matplotlib import colormaps
+
     data = data_set(data)
     axis = data.fea_x if has_axis(data) else np.arange(1.0, data.nf + 1)
     marks = Counter() if classifier is None else _tested_wavenumbers(classifier, axis)
