@@ -64,7 +64,9 @@ def named_columns(data: Any, Y_name: Any, X_names: Any) -> tuple[pd.DataFrame, p
 def r_rows(attributes: pd.DataFrame, target: pd.Series, weights: Any) -> Training:
     """Return R's data frame and factor as the rows to learn from."""
     if not isinstance(target.dtype, pd.CategoricalDtype):
-        raise InputError(f"the target must be a factor (a Categorical), not {target.dtype}")
+        raise InputError(
+            f'the target must be a factor, not {target.dtype}: make it one with .astype("category")'
+        )
     if attributes.empty:
         raise InputError("data needs at least one row, and one column beside the target")
     if target.array.codes.min() < 0:

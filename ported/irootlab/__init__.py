@@ -15,8 +15,11 @@ def __getattr__(name: str) -> Any:
     # Probes need an AttributeError, but `from ported.irootlab import name` discards its message.
     is_import = sys._getframe(1).f_code.co_name == "_handle_fromlist"
     kind = ImportError if is_import and not find_spec(f"{__name__}.{name}") else AttributeError
-    raise kind(
-        f"{name} is not ported from IRootLab. sklearn_block(estimator) adapts any scikit-learn "
-        "classifier or transformer, and a subclass of block can do the rest. "
-        f"These are ported: {', '.join(__all__)}"
+    instead = (
+        "read_irdata(path) opens its files"
+        if name.startswith("dataio")
+        else "sklearn_block(estimator) adapts any scikit-learn classifier or transformer, and a "
+        "subclass of block can do the rest"
     )
+    listed = ", ".join(__all__)
+    raise kind(f"{name} is not ported from IRootLab. {instead}. These are ported: {listed}")

@@ -181,7 +181,9 @@ def labels_of(data: irdata) -> list[str]:
 
 def too_few_labels(count: int, largest_class: int) -> InputError:
     """Build the error for a class that has no label."""
-    return InputError(f"classlabels has {count} labels, but classes go up to {largest_class}")
+    return InputError(
+        f"classlabels has {count} labels, but classes, which count from 0, go up to {largest_class}"
+    )
 
 
 def _renumbered(classes: Array, labels: list[str] | None) -> tuple[Array, list[str] | None]:

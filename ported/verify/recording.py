@@ -42,6 +42,10 @@ def record(
 ) -> Recording:
     """Run the originals on a file's cases, and write a fixture with their answers."""
     document = read_fixture(cases_path)
+    if not all("call" in entry for entry in document["cases"]):
+        raise InputError(
+            f"each case of {cases_path} needs a `call`; ported compare records a function of yours"
+        )
     cases = cases_of(document, str(cases_path))
     for case in cases:
         _check_form(case)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ported._base.errors import InputError
 from ported._base.figures import Picture, literal_text
 from ported._base.text import shown
 
@@ -26,6 +27,8 @@ def plot_tuning(
 
     Numbers stand at equal steps, in order, since grids are often geometric or end in None.
     """
+    if not len(values):
+        raise InputError("values is empty, so there is nothing to draw")
     is_ordered = all(isinstance(each, int | float | None) for each in values)
     order = list(range(len(values)))
     if is_ordered:
