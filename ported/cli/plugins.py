@@ -1,8 +1,11 @@
 """`ported plugins`."""
 
 import json
+import shutil
 import warnings
 from inspect import Parameter
+from textwrap import wrap
+from typing import get_args
 
 import click
 
@@ -11,19 +14,19 @@ from ported._base.errors import InputError
 from ported.cli.output import deliver, remark
 from ported.registry import Entry, Kind, registry
 
-_KINDS: tuple[Kind, ...] = ("learner", "criterion", "tree hook", "fixture call")
+_LEAST_ROOM = 30
 
 
 @click.command("plugins")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def command(as_json: bool) -> int:
-    """List the installed learners, criteria, tree-builder hooks and fixture calls.
+    """List learners, criteria, hooks and fixture calls.
 
     The exit status is 1 if a plugin is broken or a name is taken twice.
     """
     rows, troubles = [], {}
     with warnings.catch_warnings(action="ignore"):  # Failures are listed below instead.
-        entries = [(kind, entry) for kind in _KINDS for entry in registry().entries(kind)]
+        entries = [(kind, entry) for kind in get_args(Kind) for entry in registry().entries(kind)]
     for kind, entry in entries:
         try:
             rows.append(_row(kind, entry))
@@ -36,12 +39,21 @@ def command(as_json: bool) -> int:
     if as_json:
         deliver(json.dumps({"plugins": rows, "errors": list(troubles.values())}, indent=2) + "\n")
     elif rows:
-        lines = [list(rows[0]), *(list(row.values()) for row in rows)]
-        aligned = table(zip(*lines, strict=True), left=len(lines[0]))
-        deliver("".join(line.rstrip() + "\n" for line in aligned))
+        deliver(_text(rows))
     for trouble in troubles.values():
         remark(f"ported: {trouble}")
     return 1 if troubles else 0
+
+
+def _text(rows: list[dict[str, str]]) -> str:
+    """The last column, the parameters, is wrapped to the terminal's width."""
+    *columns, parameters = ([name, *(row[name] for row in rows)] for name in rows[0])
+    lines = []
+    for start, rest in zip(table(columns, left=len(columns)), parameters, strict=True):
+        room = max(shutil.get_terminal_size().columns - len(start) - 2, _LEAST_ROOM)
+        for place, part in enumerate(wrap(rest, room) or [""]):
+            lines.append(f"{' ' * len(start) if place else start}  {part}".rstrip() + "\n")
+    return "".join(lines)
 
 
 def _row(kind: Kind, entry: Entry) -> dict[str, str]:
@@ -60,6 +72,6 @@ def _row(kind: Kind, entry: Entry) -> dict[str, str]:
     return {
         "name": entry.name,
         "shape": shape,
-        "parameters": ", ".join(parameters),
         "distribution": entry.owner,
+        "parameters": ", ".join(parameters),
     }

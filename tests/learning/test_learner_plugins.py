@@ -49,7 +49,7 @@ def test_the_commands_take_it(installed, cli):
         ("svg", "<svg"),
     ]:
         assert word in cli("show", "m.json", "--format", form)[1]
-    assert "alpha, min_leaf, max_depth" in cli("plugins")[1]
+    assert "alpha, min_leaf, max_depth" in " ".join(cli("plugins")[1].split())
 
 
 def test_it_can_be_tuned_and_scored(installed, cli):
