@@ -15,12 +15,12 @@ from ported.irootlab import clssr_tree, irdata
 from ported.verify import run_live
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-IRIS = Path(__file__).parents[3] / "examples" / "iris.csv"
 
 
 @pytest.fixture
-def iris():
-    return pd.read_csv(IRIS, dtype={"Species": "category"})
+def plants():
+    kinds = pd.Categorical(["herb"] * 6 + ["tree"] * 6)
+    return pd.DataFrame({"height": [1, 2] * 3 + [8, 9] * 3, "kind": kinds})
 
 
 @pytest.fixture
@@ -33,12 +33,12 @@ def test_it_keeps_the_contract():
     assert "empty classes" in check_criterion("power_gini")
 
 
-def test_it_works_in_imbtree(iris):
+def test_it_works_in_imbtree(plants):
     def fit(**criterion):
-        return ImbTreeEntropy("Species", iris.columns[:4], iris, **criterion)
+        return ImbTreeEntropy("kind", ["height"], plants, **criterion)
 
-    setosa = fit(type="power_gini").children[0]
-    assert (setosa.name, setosa.Count, setosa.Class) == ("Petal.Length <= 1.9", 50, "setosa")
+    left = fit(type="power_gini").children[0]
+    assert (left.name, left.Count, left.Class) == ("height <= 2", 6, "herb")
     with pytest.raises(InputError, match="exponent"):
         fit(type="power_gini", entropy_par=2)
 
@@ -52,9 +52,10 @@ def test_it_works_in_irootlab():
     assert [root.feaidx for root in roots] == [2, 1]
 
 
-def test_ported_fit_takes_it_by_name(python, tmp_path):
+def test_ported_fit_takes_it_by_name(python, plants, tmp_path):
+    plants.to_csv(tmp_path / "plants.csv", index=False)
     options = ["--criterion", "power_gini", "--param", "exponent=0.75", "--output", "tree.json"]
-    assert "Petal.Length <= 2.45" in python("-m", "ported", "fit", IRIS, *options)
+    assert "height <= 5 " in python("-m", "ported", "fit", "plants.csv", *options)
     code = "import ported; print(ported.load('tree.json').to_model().settings['criterion_params'])"
     assert python("-c", code) == "{'exponent': 0.75}\n"
 
