@@ -4,7 +4,7 @@ source:
   runtime: "GNU Octave 7.3.0, LAPACK 3.11.0"
   platform: "x86-64 Linux"
   changes: "none to IRootLab's files; MException and throw, which Octave lacks, were supplied to let error messages through"
-  stand_ins: "RandStream, randperm and crossvalind (every case with an sgs or a rater) and sgolay (every case with pre_diff_sg) were written for these recordings, and eig's vectors were given the port's signs (every case with fcon_pca); docs/irootlab-blocks.md gives the evidence. No value here comes from MATLAB."
+  stand_ins: "RandStream, randperm and crossvalind (every case with an sgs or a rater) and sgolay (every case with pre_diff_sg) were written for these recordings, and eig's vectors were given the port's signs (every case with fcon_pca); docs/quirks.md gives the evidence. No value here comes from MATLAB."
   data: "generated"
 datasets:
   spectra:

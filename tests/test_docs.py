@@ -18,7 +18,14 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(
     r"^```(python|sh)\n((?:(?!```).*\n)*)```\n(?:\n```text\n((?:(?!```).*\n)*))?", re.M
 )
-NO_EXTRAS = {"irootlab.md", "imbtree.md", "vlfeat.md", "learners.md", "your-port.md"}
+NO_EXTRAS = {
+    "interactive.md",
+    "irootlab.md",
+    "imbtree.md",
+    "vlfeat.md",
+    "learners.md",
+    "your-port.md",
+}
 BASE_INSTALL = "import sys; sys.modules.update(matplotlib=None, sklearn=None)\n"
 NEXT = "-- next block --"
 
@@ -109,6 +116,18 @@ def test_the_reference_lists_every_public_name(module):
     section = text.split(f"## `ported{module}`\n")[1].split("\n## ")[0]
     for name in import_module(f"ported{module}").__all__:
         assert re.search(rf"`{name}[`(]", section), name
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@pytest.mark.parametrize("page", ["README.md", "docs/your-port.md"])
+def test_the_example_port_agrees_with_r(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    commands = re.findall(r"(?m)^\$ (ported compare .*)", (ROOT / page).read_text("utf-8"))
+    assert commands
+    for command in commands:
+        words = [sys.executable, "-m", *shlex.split(command, comments=True)]
+        printed = subprocess.check_output(words, cwd=tmp_path / "examples" / "port", text=True)
+        assert printed.endswith("3 of 3 cases hold\n")
 
 
 def test_the_imbalanced_example_finds_that_costs_pay():

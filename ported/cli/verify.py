@@ -72,8 +72,8 @@ def command(
     \b
     Examples:
       ported verify
-      ported verify my-cases.yaml --name 'iris-*' --junit report.xml
-      ported verify --live 200 --call 'vl_*'
+      ported verify my-cases.yaml --name "iris-*" --junit report.xml
+      ported verify --live 200 --call "vl_*"
     """
     from ported.verify import check, load_cases
     from ported.verify.compiling import compiling_ahead

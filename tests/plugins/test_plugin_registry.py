@@ -192,7 +192,9 @@ print(clssr_tree("mine").boot().train(data).nodes[0].threshold)
 
 
 def test_the_guide_has_a_row_for_every_hook_name_and_check():
-    guide = (ROOT / "docs" / "plugins.md").read_text("utf-8")
+    guide = "".join(
+        (ROOT / "docs" / page).read_text("utf-8") for page in ("plugins.md", "hooks.md")
+    )
     hooks = {name for name in vars(hookspecs) if name.startswith("ported_")}
     assert set(re.findall(r"^\| `(ported_\w+)\(", guide, re.MULTILINE)) == hooks
     assert [x for x in plugin.__all__ if not (hasattr(plugin, x) and f"`{x}`" in guide)] == []
