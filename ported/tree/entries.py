@@ -52,7 +52,6 @@ def is_zeros(entry: Any) -> Any:
     return row_of(entry) == ZEROS_ROW
 
 
-def list_rows(cells: Array, classes: Array, order: Array | slice) -> None:
-    """Fill `cells` with the entries of all rows, in this order and all of rank 0."""
-    np.left_shift(np.arange(len(cells))[order], _CLASS_BITS, out=cells)
-    cells |= classes[order]
+def list_rows(cells: Array, classes: Array) -> None:
+    """Fill `cells` with the entries of all rows, in order and all of rank 0."""
+    np.bitwise_or(np.arange(0, len(cells) << _CLASS_BITS, 1 << _CLASS_BITS), classes, out=cells)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ported._base.checks import Array
 from ported._base.threads import CELLS_WORTH_A_THREAD, Workers
 from ported.model.arrays import NO_NOTES
-from ported.tree.entries import list_rows, row_of
+from ported.tree.entries import row_of
 from ported.tree.layouts.base import Layout
 from ported.tree.layouts.dense import Presorted
 from ported.tree.rearranging import partition
@@ -52,11 +51,13 @@ class Frontier:
         """Return the frontier that has every row in one node."""
         row_count, weights, workers = len(sample.X), sample.weights, workers or Workers(1)
         layout = make_layout(sample, workers)
-        # Lightest first, so that sums of weights do not depend on the order of the rows.
-        rows: Any = slice(None) if weights is None else rising_order(weights)
-        list_rows(layout.entries[-1], sample.classes, rows)
-        in_order = None if weights is None else weights[rows]
-        masses = np.bincount(sample.classes[rows], in_order, sample.class_count)
+        classes = sample.classes
+        if weights is not None and not sample.has_whole_weights:
+            # Lightest first, so that sums of weights do not depend on the order of the rows.
+            order = rising_order(weights)
+            layout.entries[-1] = layout.entries[-1, order]
+            classes, weights = classes[order], weights[order]
+        masses = np.bincount(classes, weights, sample.class_count)
         return Frontier(
             sample,
             layout,
@@ -115,14 +116,16 @@ class Frontier:
         return self.sample.X[row_of(self.entries[columns, places]), columns].astype(np.float64)
 
     def partition(self, parents: Array, children: Array, sides: Array) -> None:
-        """Put the rows of side 0 before those of side 1 in every line, where a child needs that.
+        """Put the rows of side 0 before those of side 1 in the sorted lines, for these children.
 
         Parent i's children are numbered 2i and 2i + 1.
         """
+        lines, row_count = self.entries[:-1].shape
+        if not lines:
+            return
         if len(sides) > _MOST_SIDES_IN_BYTES:
             sides = np.packbits(sides, bitorder="little")
         given = (self.entries, parents[children >> 1], self.starts, self.stops, sides)
-        lines, row_count = self.entries.shape
         self.workers.map(
             lambda part: partition(*given, part.start, part.stop, np.empty(row_count, np.int64)),
             self.thread_parts(lines, lines // 2 + 1),

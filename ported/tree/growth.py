@@ -71,7 +71,7 @@ def _split_all(
         wanted = may_split(children).nonzero()[0]
         if len(wanted):
             nodes.partition(parents, wanted, sides)
-            children.layout = nodes.layout.divided(nodes.ids[parents], children, wanted, sides)
+            children.layout = nodes.layout.divided(nodes, parents, children, wanted, sides)
             batches = wanted[::-1, None] if hooks.chooses else [wanted]
             waiting += [children.take(batch) for batch in batches]
         if hooks.watches and waiting:

@@ -1,9 +1,11 @@
 """Moving sorted entries about. A stable partition keeps a column sorted within each node."""
 
+from typing import Any
+
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import as_int, bare_kernel, raw
+from ported._base.compiled import as_int, bare_kernel, raw, subroutine
 from ported.tree.entries import is_missing, row_of
 
 
@@ -22,19 +24,28 @@ def partition(
 
     `sides` has a byte per row or, if it is shorter, a bit. A node may be listed twice running.
     """
-    side_of, aside, is_packed = raw(sides), raw(spare), len(sides) < entries.shape[1]
+    is_packed = len(sides) < entries.shape[1]
     for line in range(first, last):
         cells, done = raw(entries[line]), -1
         for node in nodes:
-            if node == done:
-                continue
-            done, stop, right = node, stops[node], as_int(0)
-            for i in range(starts[node], stop):
-                entry, row = cells[i], row_of(cells[i])
-                cells[i - right] = aside[right] = entry  # Writing both saves a branch.
-                right += side_of[row >> 3] >> (row & 7) & 1 if is_packed else side_of[row]
-            for i in range(right):
-                cells[stop - right + i] = aside[i]
+            if node != done:
+                partition_run(cells, starts[node], stops[node], raw(sides), is_packed, raw(spare))
+            done = node
+
+
+@subroutine
+def partition_run(
+    cells: Any, start: int, stop: int, side_of: Any, is_packed: bool, aside: Any
+) -> int:
+    """Partition some entries of one line, and return how many are of side 1."""
+    right = as_int(0)
+    for i in range(start, stop):
+        entry, row = cells[i], row_of(cells[i])
+        cells[i - right] = aside[right] = entry  # Writing both saves a branch.
+        right += side_of[row >> 3] >> (row & 7) & 1 if is_packed else side_of[row]
+    for i in range(right):
+        cells[stop - right + i] = aside[i]
+    return right
 
 
 @bare_kernel

@@ -21,6 +21,11 @@ def check_size(row_count: int, class_count: int) -> None:
         raise InputError(f"the target has {class_count:,} classes; the limit is {MAX_CLASSES:,}")
 
 
+def are_whole(weights: Array) -> bool:
+    """Tell whether every sum of these is a whole number, and exact."""
+    return bool(weights.sum() < 2**52 and (weights == np.rint(weights)).all())
+
+
 @dataclass(eq=False)
 class Sample:
     """Rows to learn from. The caller has checked them; only the engine's limits are checked."""
@@ -48,6 +53,10 @@ class Sample:
     @cached_property
     def cells(self) -> DenseCells | SparseCells:
         return cells_of(self.X)
+
+    @cached_property
+    def has_whole_weights(self) -> bool:
+        return self.weights is None or are_whole(self.weights)
 
     @cached_property
     def is_categorical(self) -> Array:

@@ -78,7 +78,7 @@ class ScoreSplitter:
     def layout(self, sample: Sample, workers: Workers) -> Layout:
         if len(sample.categorical) or self._side_sums.columns:  # These read the lines themselves.
             return Presorted(sample, workers)
-        return quickest_layout(sample, workers, self._draw, self._search.row_weights.is_whole)
+        return quickest_layout(sample, workers, self._draw)
 
     def best(self, nodes: Frontier) -> Splits:
         return self._splits(nodes, per_column=False)

@@ -97,7 +97,7 @@ def rising_order(values: Array) -> Array:
     if len(values) < _FEWEST_TO_PACK:
         return values.argsort(kind="stable")
     lines = np.zeros((2, len(values)), np.int64)
-    list_rows(lines[1], lines[0], slice(None))
+    list_rows(lines[1], lines[0])
     sort_columns(cells_of(values[:, None]), lines[1], 1, lines[:1], Workers(1))
     return row_of(lines[0])
 

@@ -14,7 +14,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.compiled import bare_kernel
 from ported.tree.entries import class_of, row_of
-from ported.tree.sample import Sample
+from ported.tree.sample import Sample, are_whole
 
 if TYPE_CHECKING:
     from ported.tree.frontier import Frontier
@@ -44,13 +44,13 @@ class RowWeights:
         self._weights, self._multiples, self.is_whole = weights, NO_WEIGHTS, True
         if weights is not None:
             self.total, self.lightest = float(weights.sum()), float(weights.min())
-            self.is_whole = self.total < 2**52 and bool((weights == np.rint(weights)).all())
+            self.is_whole = sample.has_whole_weights if class_scale is None else are_whole(weights)
             self._multiples = (weights if self.is_whole else np.zeros(row_count)).astype(np.int64)
         self._matches_masses = self.is_whole and class_scale is None
 
     def weigh(self, nodes: Frontier) -> NodeWeights:
         """Weigh these nodes. Fractions are rounded to about 2^-52 of their node's total."""
-        units = np.empty(len(nodes))
+        units = np.empty(len(nodes.starts))
         units.fill(1)
         if self._weights is None or self._matches_masses:
             return NodeWeights(self._multiples, nodes.masses.astype(np.int64), units)

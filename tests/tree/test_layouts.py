@@ -103,7 +103,7 @@ def test_each_kind_of_table_gets_its_layout():
     X, y = np.random.default_rng(0).normal(size=(2000, 100)), np.arange(2000) % 2
 
     def layout(X, draw=None):
-        return type(quickest_layout(Sample(X, y, 2), threads.Workers(1), draw, True))
+        return type(quickest_layout(Sample(X, y, 2), threads.Workers(1), draw))
 
     assert layout(X) is layout(X, Draw(50, None)) is Presorted
     assert layout(np.column_stack([X.round(), X[:, 0]])) is Presorted

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ported._base.threads import Workers
+from ported.tree.entries import list_rows
 from ported.tree.sample import Sample
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Layout(ABC):
     def __init__(self, sample: Sample, workers: Workers, sorted_lines: int = 0) -> None:
         self.entries = np.empty((sorted_lines + 1, len(sample.X)), np.int64)
         """Lines that the frontier keeps partitioned. The last is the frontier's list of rows."""
+        list_rows(self.entries[-1], sample.classes)
         self.cells: Any = sample.cells
         """The quickest way to a row's value."""
         self.values: Any = sample.cells
@@ -35,6 +37,8 @@ class Layout(ABC):
     def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
         """Return the nodes' stretches of all columns, or of those drawn; constant ones or not."""
 
-    def divided(self, parents: Array, children: Frontier, wanted: Array, sides: Array) -> Layout:
-        """Return the layout for the `wanted` children, of which each id in `parents` has a pair."""
+    def divided(
+        self, nodes: Frontier, parents: Array, children: Frontier, wanted: Array, sides: Array
+    ) -> Layout:
+        """Return the layout for the `wanted` children. Each of `nodes[parents]` has a pair."""
         return self

@@ -14,14 +14,12 @@ _FEWEST_ROWS_TO_TALLY = 1024
 _PARTITIONS_PER_SORT, _TALLIES_PER_SORT = 9, 25
 
 
-def quickest_layout(
-    sample: Sample, workers: Workers, draw: Draw | None, has_whole_weights: bool
-) -> Layout:
+def quickest_layout(sample: Sample, workers: Workers, draw: Draw | None) -> Layout:
     if isinstance(sample.X, SparseMatrix):
         return Sparse(sample, workers)
     undrawn = 1 if draw is None else sample.X.shape[1] / draw.wanted
     may_tally = len(sample.X) >= _FEWEST_ROWS_TO_TALLY and undrawn <= _TALLIES_PER_SORT
-    if may_tally and has_whole_weights:
+    if may_tally and sample.has_whole_weights:
         memo = {} if sample.memo is None else sample.memo
         if "coded" not in memo:
             memo["coded"] = coded(sample)

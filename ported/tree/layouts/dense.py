@@ -10,7 +10,7 @@ from ported._base.checks import Array
 from ported._base.compiled import bare_kernel
 from ported._base.threads import Workers
 from ported.tree.column_choice import Draw, columns_of
-from ported.tree.entries import is_missing, list_rows
+from ported.tree.entries import is_missing
 from ported.tree.layouts.base import Layout
 from ported.tree.sample import Sample
 from ported.tree.sorting import Wanted, sort_columns, sort_stretches
@@ -30,7 +30,6 @@ class Presorted(Layout):
         if memo and "sorted" in memo:
             lines[:] = memo["sorted"]
         else:
-            list_rows(self.entries[-1], sample.classes, slice(None))
             sort_columns(sample.cells, self.entries[-1], sample.class_count, lines, workers)
             if memo is not None:
                 memo["sorted"] = lines.copy()

@@ -31,6 +31,8 @@ class Lists(NamedTuple):
     cells: Array
     masses: Array
     """By cell, if entries are tallies of weighted rows; otherwise empty."""
+    bounds: Array
+    """Where each node's stretches begin, and where the last one's end."""
 
     @staticmethod
     def of_root(lengths: Array, cells: Array, masses: Array = NO_WEIGHTS) -> Lists:
@@ -39,7 +41,8 @@ class Lists(NamedTuple):
         stop = lengths.cumsum()[column]
         start = stop - lengths[column]
         kept = (rank_of(cells[start] ^ cells[stop - 1]) != 0).nonzero()[0]
-        return Lists(np.zeros_like(kept), column[kept], start[kept], stop[kept], cells, masses)
+        places = np.zeros_like(kept), column[kept], start[kept], stop[kept]
+        return Lists(*places, cells, masses, np.array([0, len(kept)]))
 
     @method
     def close(self, stretch: int, node: int, column: int, start: int, stop: int) -> tuple[int, int]:
@@ -51,12 +54,12 @@ class Lists(NamedTuple):
 
 
 class Family(NamedTuple):
-    """The children that need lists, and where their parents' stretches are."""
+    """The children that need lists."""
 
     child: Array
     """An index into `starts` and `stops`, which come in pairs."""
-    first: Array
-    last: Array
+    parent: Array
+    """An index into the parents' `bounds`."""
     starts: Array
     stops: Array
     rows: Array
@@ -77,27 +80,31 @@ class Listed(Layout):
         kinds = (self._is_tallied, not self._is_tallied)
         stretches = Stretches(*places, lists.cells, weights, weighed.totals, weighed.units, *kinds)
         if len(nodes) < len(self._ids):  # Growth is depth first, a node at a time.
-            stretches = stretches.take(self._ids[lists.node] == nodes.ids[0])
+            own = self._ids.searchsorted(nodes.ids[0])
+            stretches = stretches.take(np.arange(*lists.bounds[own : own + 2]))
             stretches.node[:] = 0
         return stretches if draw is None else _drawn(stretches, nodes, draw)
 
-    def divided(self, parents: Array, children: Frontier, wanted: Array, sides: Array) -> Layout:
+    def divided(
+        self, nodes: Frontier, parents: Array, children: Frontier, wanted: Array, sides: Array
+    ) -> Layout:
         old, layout = self._lists, copy(self)
-        own = self._ids.searchsorted(parents[wanted >> 1])
-        ends = old.node.searchsorted(own), old.node.searchsorted(own, "right")
-        family = Family(wanted, *ends, children.starts, children.stops, self.entries[-1])
-        node, column, start, stop = np.empty((4, 2 * len(old.node) + 1), np.int64)
-        cells = np.empty(2 * old.stop[-1] + 2, np.int64)
+        parent = parents[wanted >> 1] + self._ids.searchsorted(nodes.ids[0])
+        family = Family(wanted, parent, children.starts, children.stops, self.entries[-1])
+        places = np.empty((4, 2 * len(old.node) + 1), np.int64)
+        cells, bounds = (
+            np.empty(2 * old.stop[-1] + 2, np.int64),
+            np.zeros(len(wanted) + 1, np.int64),
+        )
         masses = np.empty_like(cells) if len(old.masses) else NO_WEIGHTS
-        count = self._divide(family, sides, Lists(node, column, start, stop, cells, masses))
-        places = node[:count], column[:count], start[:count], stop[:count]
-        layout._lists = Lists(*places, cells, masses)
+        self._divide(family, sides, Lists(*places, cells, masses, bounds))
+        layout._lists = Lists(*places[:, : bounds[-1]], cells, masses, bounds)
         layout._ids = children.ids[wanted]
         return layout
 
     @abstractmethod
-    def _divide(self, family: Family, sides: Array, made: Lists) -> int:
-        """Fill `made` with the children's stretches, and return their number."""
+    def _divide(self, family: Family, sides: Array, made: Lists) -> None:
+        """Fill `made` with the children's stretches."""
 
 
 class _Probe(NamedTuple):

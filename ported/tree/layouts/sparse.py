@@ -35,8 +35,8 @@ class Sparse(Listed):
         self._lists = Lists.of_root(lengths, cells)
         self.may_have_gaps = bool(np.isnan(table.data).any())
 
-    def _divide(self, family: Family, sides: Array, made: Lists) -> int:
-        return _keep_own_rows(self._lists, family, sides, made)
+    def _divide(self, family: Family, sides: Array, made: Lists) -> None:
+        _keep_own_rows(self._lists, family, sides, made)
 
 
 def _sort_columns(values: Array, cells: Array, lengths: Array, workers: Workers) -> None:
@@ -62,14 +62,14 @@ def _take_sorted(wanted: Wanted, keys: Keys, unsorted: Array, cells: Array) -> N
 
 
 @bare_kernel
-def _keep_own_rows(old: Lists, family: Family, sides: Array, made: Lists) -> int:
+def _keep_own_rows(old: Lists, family: Family, sides: Array, made: Lists) -> None:
     given, cells, side_of = raw(old.cells), raw(made.cells), raw(sides)
     starts, stops, columns = raw(old.start), raw(old.stop), raw(old.column)
     stretch = start = as_int(0)
     for node in range(len(family.child)):
-        child = family.child[node]
+        child, parent = family.child[node], family.parent[node]
         row_count = family.stops[child] - family.starts[child]
-        for source in range(family.first[node], family.last[node]):
+        for source in range(old.bounds[parent], old.bounds[parent + 1]):
             stop = start
             for i in range(starts[source], stops[source]):
                 entry = cells[stop] = given[i]  # Writing regardless saves a branch.
@@ -81,4 +81,4 @@ def _keep_own_rows(old: Lists, family: Family, sides: Array, made: Lists) -> int
                     cells[stop] = cells[i]
                     stop += not is_zeros(cells[i])
             stretch, start = made.close(stretch, node, columns[source], start, stop)
-    return stretch
+        made.bounds[node + 1] = stretch

@@ -14,7 +14,7 @@ from ported._base.checks import Array
 from ported._base.compiled import as_int, bare_kernel, likely, method, prefetch, raw, subroutine
 from ported._base.threads import Workers
 from ported.model.matrices import cells_of
-from ported.tree.entries import class_of, entry_of, list_rows, rank_of, row_of
+from ported.tree.entries import class_of, entry_of, rank_of, row_of
 from ported.tree.layouts.listed import Family, Listed, Lists
 from ported.tree.sample import Sample
 from ported.tree.weighing import NO_WEIGHTS
@@ -23,6 +23,7 @@ _MOST_VALUES = 255
 _ROWS_PER_ENTRY = 16  # With fewer at the root, counting soon saves nothing.
 _HASH_BITS = 9
 _ROWS_AHEAD = 12
+_EMPTY = np.uint64(1 << 63)  # The bits of -0, which adding 0 to a value never gives.
 
 
 class Coded(NamedTuple):
@@ -45,9 +46,8 @@ def coded(sample: Sample) -> Coded | None:
     if np.count_nonzero(glimpse[1:] > glimpse[:-1]) >= most:  # This spares most tables the rest.
         return None
     table = Coded(np.empty((row_count, width), np.uint8), np.empty((width, _MOST_VALUES + 1)))
-    buckets = _Buckets(
-        np.empty((width, 1 << _HASH_BITS), np.uint64), np.zeros((width, 1 << _HASH_BITS), np.int16)
-    )
+    shape = width, 1 << _HASH_BITS
+    buckets = _Buckets(np.full(shape, _EMPTY), np.empty(shape, np.uint8))
     counts = np.zeros(width, np.int64)
     if not _encode(sample.cells, table, buckets, counts, most):
         return None
@@ -61,30 +61,32 @@ class _Buckets(NamedTuple):
 
     bits: Array
     code: Array
-    """Plus 1, so that 0 marks an empty bucket."""
 
 
 @bare_kernel
 def _encode(X: Any, table: Coded, buckets: _Buckets, counts: Array, most: int) -> bool:
-    codes, step = table.codes, 16 if X.column_step == 1 else 512  # Either way, X stays in cache.
-    for block in range(0, len(codes), step):
-        for column in range(codes.shape[1]):
+    (row_count, width), step = table.codes.shape, 16 if X.column_step == 1 else 512
+    codes = raw(table.codes)
+    for block in range(0, row_count, step):  # In either order, a block of X stays in the cache.
+        stop = min(block + step, row_count)
+        X.warm(stop, min(stop + step, row_count))
+        for column in range(width):
             known, code_of = raw(buckets.bits[column]), raw(buckets.code[column])
-            for row in range(block, min(block + step, len(codes))):
-                value = np.float64(X.at(row, column) + 0.0)  # -0 + 0 is 0.
+            for row in range(block, stop):
+                value = np.float64(X.at(row, column) + 0.0)
                 bits = value.view(np.uint64)
                 mixed = (bits ^ bits >> np.uint64(37)) * np.uint64(0x9E3779B97F4A7C15)
                 bucket = np.int64(mixed >> np.uint64(64 - _HASH_BITS))
-                while not likely(known[bucket] == bits and code_of[bucket] > 0):
-                    if code_of[bucket]:
+                while not likely(known[bucket] == bits):
+                    if known[bucket] != _EMPTY:
                         bucket = (bucket + 1) & ((1 << _HASH_BITS) - 1)
                         continue
                     counts[column] += 1
                     if counts[column] > most:
                         return False
                     table.distinct[column, counts[column]], known[bucket] = value, bits
-                    code_of[bucket] = 1 + counts[column] * (value == value)
-                codes[np.uint64(row), column] = code_of[bucket] - 1
+                    code_of[bucket] = counts[column] * (value == value)
+                codes[row * width + column] = code_of[bucket]
     return True
 
 
@@ -110,7 +112,6 @@ class Tallied(Listed):
         self._tallies = _Tallies(counts, masses, table.codes, weights)
 
         columns, order = np.arange(len(table.distinct)), table.distinct.argsort(axis=1)
-        list_rows(self.entries[-1], sample.classes, slice(None))
         _tally_root(self._tallies, self.entries[-1], columns)
         column, place, own_class = counts[:, columns[:, None], order].transpose(1, 2, 0).nonzero()
         found = own_class, column, order[column, place]
@@ -120,8 +121,8 @@ class Tallied(Listed):
         self.may_have_gaps = bool(counts[:, :, 0].any())
         counts[found] = masses[found] = 0
 
-    def _divide(self, family: Family, sides: Array, made: Lists) -> int:
-        return _share_out(self._lists, family, self._tallies, made)
+    def _divide(self, family: Family, sides: Array, made: Lists) -> None:
+        _share_out(self._lists, family, self._tallies, made)
 
 
 @bare_kernel
@@ -150,13 +151,14 @@ def _tally(tallies: _Tallies, rows: Array, columns: Array) -> None:
 
 
 @bare_kernel
-def _share_out(old: Lists, family: Family, tallies: _Tallies, made: Lists) -> int:
+def _share_out(old: Lists, family: Family, tallies: _Tallies, made: Lists) -> None:
     counts, masses, is_weighted = raw(tallies.counts), raw(tallies.masses), len(old.masses) > 0
     given, cells, (_, width, step) = raw(old.cells), raw(made.cells), tallies.counts.shape
     starts, stops, columns = raw(old.start), raw(old.stop), raw(old.column)
     stretch = start = as_int(0)
     for node in range(len(family.child)):
-        child, first, last = family.child[node], family.first[node], family.last[node]
+        child, parent = family.child[node], family.parent[node]
+        first, last = old.bounds[parent], old.bounds[parent + 1]
         left = child & -2
         smaller = left + (2 * family.stops[left] > family.starts[left] + family.stops[left + 1])
         if node == 0 or family.child[node - 1] != child ^ 1:
@@ -178,4 +180,4 @@ def _share_out(old: Lists, family: Family, tallies: _Tallies, made: Lists) -> in
                     masses[tally] *= keeps
                 stop += count > 0  # Writing regardless saves a branch.
             stretch, start = made.close(stretch, node, columns[source], start, stop)
-    return stretch
+        made.bounds[node + 1] = stretch
