@@ -43,7 +43,7 @@ class RatioSplitter:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._search = Search(problem.sample, problem.score, problem.split_scale)
+        self._search = Search(problem.sample, problem.score, problem.split_scale, is_ratio=True)
         self._side_sums = SideSums(problem.sample, problem.score, problem.split_scale)
         self._min_rows = max(1, math.ceil(min(problem.min_obs, len(problem.sample.X))))
         self._is_unordered = np.array(

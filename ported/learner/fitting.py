@@ -94,8 +94,7 @@ def fit_tree(kind: str, rows: Training, settings: Settings, user_hooks: Any = No
     tree = grow(sample, splitter, may_split, hooks, thread_count(settings.n_jobs), *notes)
     tree = hooks.prune(tree)
 
-    shares = tree.masses / tree.masses.sum(axis=1)[:, None]
-    probabilities = monotonic.probabilities(tree) if monotonic else shares
+    probabilities = monotonic.probabilities(tree) if monotonic else tree.shares
 
     def describe(own: Settings) -> dict[str, Any]:
         return _saved_settings(own, criterion, listed_cost, monotonic)
@@ -104,9 +103,9 @@ def fit_tree(kind: str, rows: Training, settings: Settings, user_hooks: Any = No
         kind,
         tree,
         probabilities=probabilities,
-        labels=listed[cheapest_classes(probabilities[:, listed], listed_cost)],
+        labels=listed[cheapest_classes(probabilities.take(listed, axis=1), listed_cost)],
         settings=describe(settings),
-        impurity=_impurity(criterion, shares),
+        impurity=_impurity(criterion, tree.shares),
         midpoints=True,
     )
     return FittedTree(model, risk, cost, describe)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,13 @@ def spans(starts: Array, lengths: Array) -> Array:
     """Concatenate the index ranges with these starts and lengths."""
     offsets = np.cumsum(lengths) - lengths
     return np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
+
+
+def row_sums(table: Array) -> Array:
+    """Return `table.sum(axis=1)`, which NumPy is slow at if there are many short rows."""
+    if len(table) < 512 or not 1 < table.shape[1] < 8:  # From 8 on, it adds in another order.
+        return table.sum(axis=1)
+    return reduce(np.add, table.T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +110,16 @@ class Tree:
 
     def __len__(self) -> int:
         return len(self.right)
+
+    @cached_property
+    def mass(self) -> Array:
+        """Each node's mass, over all classes."""
+        return row_sums(self.masses)
+
+    @cached_property
+    def shares(self) -> Array:
+        """Nodes by classes."""
+        return self.masses / self.mass[:, None]
 
     @cached_property
     def is_leaf(self) -> Array:

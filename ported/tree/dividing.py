@@ -97,7 +97,13 @@ def _add_masses(
         node, smaller = index[rule], as_int(counts[rule, RIGHT] < counts[rule, LEFT])
         for side in range(smaller if is_exact else LEFT, (smaller if is_exact else RIGHT) + 1):
             own, first = raw(masses[rule, side]), starts[node] + side * counts[rule, LEFT]
-            for i in range(first, first + counts[rule, side]):
+            last = first + counts[rule, side]
+            if masses.shape[2] == 2 and not len(weights):  # This loop is vectorised.
+                second = 0
+                for i in range(first, last):
+                    second += class_of(rows[i])
+                own[0], own[1], first = last - first - second, second, last
+            for i in range(first, last):
                 own[class_of(rows[i])] += weight_of[row_of(rows[i])] if len(weights) else 1.0
         for j in range(masses.shape[2] if is_exact else 0):
             masses[rule, 1 - smaller, j] = of_parents[node, j] - masses[rule, smaller, j]

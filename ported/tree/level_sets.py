@@ -70,7 +70,7 @@ class SetSearch:
         screen = self.screen
         quick: tuple[QuickScore, Table, float] = Shannon(), tabulate(0, ()), np.inf
         if screen and screen.form != ShannonForm(ratio=True) and screen.can_bound(self.objective):
-            quick = screen.gini or screen.quick, screen.table, screen.slack
+            quick = screen.quick, screen.table, screen.slack
         cells, class_count = nodes.entries.ravel(), nodes.sample.class_count
         side = {
             name: run_masses(cells, values, levels.starts, levels.stops, class_count)

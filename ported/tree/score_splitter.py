@@ -13,7 +13,6 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.threads import Workers
-from ported.criteria.forms import ShannonForm
 from ported.criteria.shapes import Score, SplitScore
 from ported.model.arrays import Rules
 from ported.tree.column_choice import Draw
@@ -72,8 +71,7 @@ class ScoreSplitter:
         self._constraint, self._side_sums = constraint, SideSums(sample, score)
         screen = self._search.screen
         self._sets = SetSearch(score, self._scores, self._objective, self._side_sums, screen)
-        # The sweep computes Shannon's entropy itself, well enough to need no second opinion.
-        self._decider = screen if screen is not None and screen.form == ShannonForm() else None
+        self._decider = screen if screen is not None and screen.decides else None
 
     def layout(self, sample: Sample, workers: Workers) -> Layout:
         if len(sample.categorical) or self._side_sums.columns:  # These read the lines themselves.

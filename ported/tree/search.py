@@ -16,11 +16,17 @@ from ported.tree.weighing import RowWeights
 class Search:
     """Searches the nodes of one fit with one score."""
 
-    def __init__(self, sample: Sample, score: Score, class_scale: Array | None = None) -> None:
-        """`class_scale` multiplies each class's mass; the sample then has no weights."""
+    def __init__(
+        self, sample: Sample, score: Score, class_scale: Array | None = None, is_ratio: bool = False
+    ) -> None:
+        """`class_scale` multiplies each class's mass; the sample then has no weights.
+
+        `is_ratio` says that objectives will have `parents`.
+        """
         self.row_weights = RowWeights(sample)
         self._class_scale = class_scale
-        self.screen = Screen.make(score.screen_form(), sample, self.row_weights, class_scale)
+        form = score.screen_form()
+        self.screen = Screen.make(form, sample, self.row_weights, class_scale, is_ratio)
         self._concave = None
         if isinstance(score, Impurity) and score.concave and class_scale is None:
             self._concave = Concave(score, sample.class_count, self.row_weights)

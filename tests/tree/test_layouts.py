@@ -17,11 +17,12 @@ from ported.tree.column_choice import Draw, columns_of
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
 from ported.tree.hooks import Hooks
-from ported.tree.layouts import tallied
+from ported.tree.layouts import coding
 from ported.tree.layouts.choosing import quickest_layout
+from ported.tree.layouts.coding import coded
 from ported.tree.layouts.dense import Presorted, Unsorted
 from ported.tree.layouts.sparse import Sparse
-from ported.tree.layouts.tallied import Tallied, coded
+from ported.tree.layouts.tallied import Tallied
 from ported.tree.sample import Sample
 from ported.tree.score_splitter import ScoreSplitter
 
@@ -85,7 +86,7 @@ def test_the_layout_changes_nothing(layout, score, seed, monkeypatch):
     monkeypatch.setattr(sorting, "_CELLS_PER_SORT", 500)
     monkeypatch.setattr(concave, "_ENTRIES_WORTH_SAMPLING", 0)
     monkeypatch.setattr(concave, "_SHORTEST_SAMPLED", 16)
-    monkeypatch.setattr(tallied, "_ROWS_PER_ENTRY", 0.01)
+    monkeypatch.setattr(coding, "_ROWS_PER_ENTRY", 0.01)
     chance, X, y, class_count, weights = table(seed)
     if layout == "tallied" and weights is not None:
         weights = np.ceil(weights)

@@ -4,9 +4,10 @@ from ported._base.threads import Workers
 from ported.model.matrices import SparseMatrix
 from ported.tree.column_choice import Draw
 from ported.tree.layouts.base import Layout
+from ported.tree.layouts.coding import coded
 from ported.tree.layouts.dense import Presorted, Unsorted
 from ported.tree.layouts.sparse import Sparse
-from ported.tree.layouts.tallied import Tallied, coded
+from ported.tree.layouts.tallied import Tallied
 from ported.tree.sample import Sample
 
 _FEWEST_ROWS_TO_TALLY = 1024

@@ -6,97 +6,36 @@ larger one has what is left of its parent's entries.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import as_int, bare_kernel, likely, method, prefetch, raw, subroutine
+from ported._base.compiled import as_int, bare_kernel, prefetch, raw, subroutine
 from ported._base.threads import Workers
 from ported.model.matrices import cells_of
 from ported.tree.entries import class_of, entry_of, rank_of, row_of
+from ported.tree.layouts.coding import Coded
 from ported.tree.layouts.listed import Family, Listed, Lists
 from ported.tree.sample import Sample
 from ported.tree.weighing import NO_WEIGHTS
 
-_MOST_VALUES = 255
-_ROWS_PER_ENTRY = 16  # With fewer at the root, counting soon saves nothing.
-_HASH_BITS = 9
 _ROWS_AHEAD = 12
-_EMPTY = np.uint64(1 << 63)  # The bits of -0, which adding 0 to a value never gives.
-
-
-class Coded(NamedTuple):
-    """A table as a byte per cell. Code 0 is NaN; other values are numbered as they first appear."""
-
-    codes: Array
-    distinct: Array
-    """Columns by codes; NaN beyond a column's last."""
-
-    @method
-    def at(self, row: Any, column: Any) -> Any:
-        return self.distinct[np.uint64(column), self.codes[np.uint64(row), np.uint64(column)]]
-
-
-def coded(sample: Sample) -> Coded | None:
-    """Return the table in bytes, or None if it has too many values for its size."""
-    row_count, width = sample.X.shape
-    most = int(min(row_count / (_ROWS_PER_ENTRY * sample.class_count), _MOST_VALUES))
-    glimpse = np.sort(sample.X[: 2 * most, 0])
-    if np.count_nonzero(glimpse[1:] > glimpse[:-1]) >= most:  # This spares most tables the rest.
-        return None
-    table = Coded(np.empty((row_count, width), np.uint8), np.empty((width, _MOST_VALUES + 1)))
-    shape = width, 1 << _HASH_BITS
-    buckets = _Buckets(np.full(shape, _EMPTY), np.empty(shape, np.uint8))
-    counts = np.zeros(width, np.int64)
-    if not _encode(sample.cells, table, buckets, counts, most):
-        return None
-    codes = np.arange(counts.max() + 1)
-    is_used = (codes > 0) & (codes <= counts[:, None])
-    return Coded(table.codes, np.where(is_used, table.distinct[:, : len(codes)], np.nan))
-
-
-class _Buckets(NamedTuple):
-    """A hash table for each column."""
-
-    bits: Array
-    code: Array
-
-
-@bare_kernel
-def _encode(X: Any, table: Coded, buckets: _Buckets, counts: Array, most: int) -> bool:
-    (row_count, width), step = table.codes.shape, 16 if X.column_step == 1 else 512
-    codes = raw(table.codes)
-    for block in range(0, row_count, step):  # In either order, a block of X stays in the cache.
-        stop = min(block + step, row_count)
-        X.warm(stop, min(stop + step, row_count))
-        for column in range(width):
-            known, code_of = raw(buckets.bits[column]), raw(buckets.code[column])
-            for row in range(block, stop):
-                value = np.float64(X.at(row, column) + 0.0)
-                bits = value.view(np.uint64)
-                mixed = (bits ^ bits >> np.uint64(37)) * np.uint64(0x9E3779B97F4A7C15)
-                bucket = np.int64(mixed >> np.uint64(64 - _HASH_BITS))
-                while not likely(known[bucket] == bits):
-                    if known[bucket] != _EMPTY:
-                        bucket = (bucket + 1) & ((1 << _HASH_BITS) - 1)
-                        continue
-                    counts[column] += 1
-                    if counts[column] > most:
-                        return False
-                    table.distinct[column, counts[column]], known[bucket] = value, bits
-                    code_of[bucket] = counts[column] * (value == value)
-                codes[row * width + column] = code_of[bucket]
-    return True
+_FEWEST_ROWS_BY_WORDS, _MOST_ROWS_BY_WORDS = 8, 127  # More would overflow a byte.
 
 
 class _Tallies(NamedTuple):
-    """Classes by columns by codes. They are all 0 between uses."""
+    """What counting needs. Counts, masses and sums are all 0 between uses."""
 
     counts: Array
     masses: Array
+    """Classes by columns by codes."""
     codes: Array
     weights: Array
+    words: Array
+    """The codes, eight to a number."""
+    sums: Array
+    """By class: a sum for each word, then the rows added. Empty unless binary and unweighted."""
 
 
 class Tallied(Listed):
@@ -109,7 +48,9 @@ class Tallied(Listed):
         self.cells, self.values = table, cells_of(table.distinct[:, 1:].T)
         weights = NO_WEIGHTS if sample.weights is None else sample.weights.astype(np.int64)
         counts, masses = np.zeros((2, sample.class_count, *table.distinct.shape), np.int64)
-        self._tallies = _Tallies(counts, masses, table.codes, weights)
+        words, adds_words = table.codes.view(np.uint64), table.is_binary and not len(weights)
+        sums = np.zeros((sample.class_count * adds_words, words.shape[1] + 1), np.uint64)
+        self._tallies = _Tallies(counts, masses, table.codes, weights, words, sums)
 
         columns, order = np.arange(len(table.distinct)), table.distinct.argsort(axis=1)
         _tally_root(self._tallies, self.entries[-1], columns)
@@ -132,22 +73,46 @@ def _tally_root(tallies: _Tallies, rows: Array, columns: Array) -> None:
 
 @subroutine
 def _tally(tallies: _Tallies, rows: Array, columns: Array) -> None:
+    if len(tallies.sums) and len(rows) >= _FEWEST_ROWS_BY_WORDS * len(tallies.sums):
+        for first in range(0, len(rows), _MOST_ROWS_BY_WORDS):
+            _tally_by_words(tallies, rows, first, columns)
+        return
     step, listed = tallies.counts.shape[2], raw(columns)
     for i in range(len(rows)):
-        prefetch(
-            tallies.codes,
-            row_of(rows[min(i + _ROWS_AHEAD, len(rows) - 1)]) * tallies.codes.shape[1],
-        )
-        codes, counts = raw(tallies.codes[row_of(rows[i])]), raw(tallies.counts[class_of(rows[i])])
+        _fetch_ahead(tallies.codes, rows, i)
+        row, own_class = row_of(rows[i]), class_of(rows[i])
+        codes, counts = raw(tallies.codes[row]), raw(tallies.counts[own_class])
         for k in range(len(columns)):
             counts[listed[k] * step + codes[listed[k]]] += 1
         if len(tallies.weights):
-            masses, weight = (
-                raw(tallies.masses[class_of(rows[i])]),
-                tallies.weights[row_of(rows[i])],
-            )
+            masses, weight = raw(tallies.masses[own_class]), tallies.weights[row]
             for k in range(len(columns)):
                 masses[listed[k] * step + codes[listed[k]]] += weight
+
+
+@subroutine
+def _tally_by_words(tallies: _Tallies, rows: Array, first: int, columns: Array) -> None:
+    """Add codes of 1 and 2, eight at a time. A sum tells how many of each there were."""
+    words, width = raw(tallies.words), tallies.words.shape[1]
+    for i in range(first, min(first + _MOST_ROWS_BY_WORDS, len(rows))):
+        _fetch_ahead(tallies.codes, rows, i)
+        sums, start = raw(tallies.sums[class_of(rows[i])]), row_of(rows[i]) * width
+        sums[width] += np.uint64(1)
+        for k in range(width):
+            sums[k] += words[start + k]
+    for j in range(len(tallies.sums)):
+        sums, counts = raw(tallies.sums[j]), raw(tallies.counts[j])
+        for column in columns:
+            twos = (as_int(sums[column >> 3]) >> 8 * (column & 7) & 255) - as_int(sums[width])
+            counts[3 * column + 1] += as_int(sums[width]) - twos
+            counts[3 * column + 2] += twos
+        for k in range(width + 1):
+            sums[k] = 0
+
+
+@subroutine
+def _fetch_ahead(codes: Array, rows: Array, i: int) -> None:
+    prefetch(codes, row_of(rows[np.uint64(min(i + _ROWS_AHEAD, len(rows) - 1))]) * codes.shape[1])
 
 
 @bare_kernel

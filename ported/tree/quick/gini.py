@@ -10,6 +10,9 @@ from ported.criteria.forms import PowerForm
 from ported.tree.quick.powers import PowerSums, fresh_sums
 from ported.tree.quick.sides import Sides, farthest_from_even, least_product
 
+MOST_EXACT_MASS = 1 << 26
+"""Up to this whole mass, sums of squares are exact."""
+
 
 class Gini(NamedTuple):
     """Keeps each side's sum of squared class masses."""
@@ -33,6 +36,8 @@ class Gini(NamedTuple):
             left, right = float(sides.left[j]), float(sides.totals[j] - sides.left[j])
             sides.on_left[j], sides.on_right[j] = left * left, right * right
             left_sum, right_sum = left_sum + left * left, right_sum + right * right
+        if sides.mass <= MOST_EXACT_MASS:
+            return PowerSums(left_sum, right_sum, 0.0)
         return fresh_sums(left_sum, right_sum)
 
     @method

@@ -4,6 +4,8 @@ The margins, for a node of mass M among k classes:
 
 - Terms m·ln m are rounded to a grid of 2^-50 of the largest. Their sums are then exact, and a
   score, which has 2k + 2 terms, is within 2k + 2 steps of the grid.
+- Gini's sums of squares are exact too, if masses are whole and small. The score's few roundings
+  then come to less than the grid's steps.
 - Any other rounding (running sums, the exact formula's own) changes a sum by less than `rounding`
   of itself. It is 2^-46·(r + 256)·ln(r + 2), where r, the number of rows, is at least the number
   of terms in any sum. That moves a score by at most M·rounding times the impurity's size and slope.
@@ -24,7 +26,7 @@ from ported.tree.cuts import Scored
 from ported.tree.frontier import Frontier
 from ported.tree.quick.admitting import NO_TRENDS, Trends
 from ported.tree.quick.distances import Hellinger, Twoing
-from ported.tree.quick.gini import Gini
+from ported.tree.quick.gini import MOST_EXACT_MASS, Gini
 from ported.tree.quick.powers import Powers, interpolate
 from ported.tree.quick.shannon import Shannon
 from ported.tree.quick.sides import QuickScore, Scratch, Table, grid_error, grid_for, tabulate
@@ -74,19 +76,23 @@ class Screen:
 
     form: QuickForm
     quick: QuickScore
-    gini: Gini | None
-    """Takes the place of `quick`, unless the score is a ratio."""
     scaled_weights: RowWeights | None
     table: Table
     rounding: float
     slack: float
     """The margin per unit of mass, the grid and the parent aside."""
+    decides: bool
+    """The quick score is exact enough to need no second opinion."""
     room: int = 0
     """For contenders, as last needed. A sweep that runs out of it starts again."""
 
     @staticmethod
     def make(
-        form: QuickForm | None, sample: Sample, weights: RowWeights, class_scale: Array | None
+        form: QuickForm | None,
+        sample: Sample,
+        weights: RowWeights,
+        class_scale: Array | None,
+        is_ratio: bool,
     ) -> "Screen | None":
         """Return the screen, or None if this form cannot be screened with."""
         row_count, scaled = len(sample.X), None
@@ -99,17 +105,22 @@ class Screen:
         quick: QuickScore = _BY_FORM.get(type(form), Shannon)()
         exponents: tuple[float, ...] = ()
         sensitivity, error = 2 + 2 * math.log(sample.class_count), 0.0
-        if isinstance(form, PowerForm):
+        gini = Gini.of(form) if isinstance(form, PowerForm) and not is_ratio else None
+        if gini is not None:
+            quick, sensitivity = gini, 10 * gini.scale
+        elif isinstance(form, PowerForm):
             exponents = form.exponents
             if len(exponents) > 2 or not all(0 < e <= _LARGEST_EXPONENT for e in exponents):
                 return None
             quick, sensitivity, error = interpolate(form, sample.class_count)
             if not math.isfinite(sensitivity + error):
                 return None
-        gini = Gini.of(form) if isinstance(form, PowerForm) else None
         is_small = weights.total <= max(row_count, min(32 * row_count, _LARGEST_TABLE))
-        table = tabulate(int(weights.total) + 1 if weights.is_whole and is_small else 0, exponents)
-        return Screen(form, quick, gini, scaled, table, rounding, error + rounding * sensitivity)
+        has_terms = weights.is_whole and is_small and isinstance(quick, Shannon | Powers)
+        table = tabulate(int(weights.total) + 1 if has_terms else 0, exponents)
+        has_exact_squares = weights.is_whole and weights.total <= MOST_EXACT_MASS
+        decides = form == ShannonForm() or (gini == Gini(1.0) and has_exact_squares)
+        return Screen(form, quick, scaled, table, rounding, error + rounding * sensitivity, decides)
 
     def can_bound(self, objective: Objective) -> bool:
         """Tell whether the margins hold, so that exact scoring may skip what is screened out."""
@@ -132,19 +143,20 @@ class Screen:
         """Return the cuts that could be best in their node, or in their node and column.
 
         Also returned is each one's quick score, which ranks cuts of one node. With `decide`, the
-        margin is only Shannon's grid, and only the first contender is returned, as the winner.
+        margin is only the grid's, and only the first contender is returned, as the winner.
         """
         windows = objective.windows(nodes, stretches)
         if self.scaled_weights is not None:
             stretches = stretches._replace(**self.scaled_weights.weigh(nodes)._asdict())
         parents = self._parents(stretches.totals, objective)
-        quick = self.quick if self.gini is None or len(parents) else self.gini
+        quick = self.quick
         label_scale = _NONE if objective.label_scale is None else objective.label_scale
         margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
         has_bound = not isinstance(quick, Powers) or (quick.is_monotone and not len(parents))
         may_leap = has_bound and not stretches.is_tallied
         asked = (self.table, parents, label_scale, objective.trends, *margins, may_leap, per_column)
-        effort = (1 if self.table.length else 4) * (4 if isinstance(quick, Powers) else 1)
+        effort = 4 if isinstance(quick, Powers) else 1
+        effort *= 4 if isinstance(quick, Shannon | Powers) and not self.table.length else 1
         part_count = 1 if per_column else stretches.part_count(nodes, effort)
         node_count, class_count = stretches.totals.shape
 

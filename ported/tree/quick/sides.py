@@ -13,6 +13,7 @@ class Table(NamedTuple):
     values: Array
     """m·ln m for each whole mass m below `length`, then each power of m likewise."""
     length: int
+    grid: float
 
 
 class Terms(NamedTuple):
@@ -72,7 +73,7 @@ class Scratch(NamedTuple):
         for j in range(len(totals)):
             slots[j], classes[count], own[count] = count, j, totals[j]
             count, mass = count + (totals[j] > 0), mass + totals[j]
-        terms = Terms(raw(table.values), table.length, grid_for(table.length or mass))
+        terms = Terms(raw(table.values), table.length, table.grid or grid_for(mass))
         margin = grid_error(terms.grid, len(totals)) + slack * mass
         left, ahead = raw(self.whole[2]), raw(self.whole[3])
         on_left, on_right = raw(self.real[0]), raw(self.real[1])
@@ -143,14 +144,15 @@ def least_product(sides: Sides, first: int, last: int) -> float:
 
 def tabulate(length: int, exponents: tuple[float, ...]) -> Table:
     values = np.empty((1 + len(exponents), length))
-    _tabulate_entropy(values[0])
+    grid = _tabulate_entropy(values[0]) if length else 0.0
     for line, exponent in enumerate(exponents, 1):
         values[line] = np.arange(float(length)) ** exponent
-    return Table(values.ravel(), length)
+    return Table(values.ravel(), length, grid)
 
 
 @bare_kernel
-def _tabulate_entropy(values: Array) -> None:
+def _tabulate_entropy(values: Array) -> float:
     grid = grid_for(len(values))
     for mass in range(len(values)):
         values[mass] = _on_grid(mass, grid)
+    return grid

@@ -89,6 +89,8 @@ def sweep(
             first + (last - first) * task.part // task.part_count,
             first + (last - first) * (task.part + 1) // task.part_count,
         ):
+            if bar >= 0 and not task.rounding:  # Both sides are pure, which no cut can beat.
+                break
             at, end, zeros_ahead = starts[stretch], highs[stretch] - 1, stretches.is_sparse
             if rank_of(cells[at] ^ cells[stops[stretch] - 1]) == 0:
                 continue

@@ -1,0 +1,79 @@
+"""A table with few distinct values in each column, as a byte per cell."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ported._base.checks import Array
+from ported._base.compiled import bare_kernel, likely, method, raw
+from ported.tree.sample import Sample
+
+_MOST_VALUES = 255
+_ROWS_PER_ENTRY = 16  # With fewer at the root, counting soon saves nothing.
+_HASH_BITS = 9
+_EMPTY = np.uint64(1 << 63)  # The bits of -0, which adding 0 to a value never gives.
+
+
+class Coded(NamedTuple):
+    """Code 0 is NaN; other values are numbered as they first appear."""
+
+    codes: Array
+    """Rows by columns, padded to a multiple of eight columns."""
+    distinct: Array
+    """Columns by codes; NaN beyond a column's last."""
+    is_binary: bool
+    """Every code is 1 or 2."""
+
+    @method
+    def at(self, row: Any, column: Any) -> Any:
+        return self.distinct[np.uint64(column), self.codes[np.uint64(row), np.uint64(column)]]
+
+
+class _Buckets(NamedTuple):
+    """A hash table for each column."""
+
+    bits: Array
+    code: Array
+
+
+def coded(sample: Sample) -> Coded | None:
+    """Return the table in bytes, or None if it has too many values for its size."""
+    row_count, width = sample.X.shape
+    most = int(min(row_count / (_ROWS_PER_ENTRY * sample.class_count), _MOST_VALUES))
+    glimpse = np.sort(sample.X[: 2 * most, 0])
+    if np.count_nonzero(glimpse[1:] > glimpse[:-1]) >= most:  # This spares most tables the rest.
+        return None
+    codes, shape = np.zeros((row_count, width + -width % 8), np.uint8), (width, 1 << _HASH_BITS)
+    distinct, counts = np.full((width, most + 1), np.nan), np.zeros(width, np.int64)
+    buckets = _Buckets(np.full(shape, _EMPTY), np.empty(shape, np.uint8))
+    if not _encode(sample.cells, codes, distinct, counts, buckets):
+        return None
+    distinct = distinct[:, : counts.max() + 1].copy()
+    is_binary = counts.max() == 2 and np.count_nonzero(distinct == distinct) == counts.sum()
+    return Coded(codes, distinct, bool(is_binary))
+
+
+@bare_kernel
+def _encode(X: Any, table: Array, distinct: Array, counts: Array, buckets: _Buckets) -> bool:
+    codes, (row_count, row_step), step = raw(table), table.shape, 16 if X.column_step == 1 else 512
+    for block in range(0, row_count, step):  # In either order, a block of X stays in the cache.
+        stop = min(block + step, row_count)
+        X.warm(stop, min(stop + step, row_count))
+        for column in range(len(distinct)):
+            known, code_of = raw(buckets.bits[column]), raw(buckets.code[column])
+            for row in range(block, stop):
+                value = np.float64(X.at(row, column) + 0.0)
+                bits = value.view(np.uint64)
+                mixed = (bits ^ bits >> np.uint64(37)) * np.uint64(0x9E3779B97F4A7C15)
+                bucket = np.int64(mixed >> np.uint64(64 - _HASH_BITS))
+                while not likely(known[bucket] == bits):
+                    if known[bucket] != _EMPTY:
+                        bucket = (bucket + 1) & ((1 << _HASH_BITS) - 1)
+                        continue
+                    counts[column] += 1
+                    if counts[column] == distinct.shape[1]:
+                        return False
+                    distinct[column, counts[column]], known[bucket] = value, bits
+                    code_of[bucket] = counts[column] * (value == value)
+                codes[row * row_step + column] = code_of[bucket]
+    return True
