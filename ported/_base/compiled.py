@@ -90,10 +90,12 @@ def _likely(typing: Any, condition: Any) -> Any:
 
 
 def _prefetch(typing: Any, array: Any, place: Any) -> Any:
-    """In a kernel, start to bring the item at this place in an array's memory into the cache."""
+    """In a kernel, start to bring an array's or a pointer's item at this place into the cache."""
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
-        data, number = context.make_array(array)(context, builder, given[0]).data, IntType(32)
+        data, number = given[0], IntType(32)
+        if not isinstance(array, CPointer):
+            data = context.make_array(array)(context, builder, data).data
         item = builder.bitcast(builder.gep(data, [given[1]]), IntType(8).as_pointer())
         kind = FunctionType(VoidType(), [item.type, number, number, number])
         fetch = builder.module.declare_intrinsic("llvm.prefetch.p0i8", fnty=kind)

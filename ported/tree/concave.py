@@ -22,7 +22,6 @@ from ported.tree.weighing import RowWeights
 _SHORTEST_SAMPLED = 256
 _ENTRIES_WORTH_SAMPLING = 8192
 _MARGIN = 1e-9
-_WIDEST_SPREAD = 2**30  # Beyond it, a light row can move without breaking a tie.
 
 
 class Concave:
@@ -30,7 +29,7 @@ class Concave:
 
     def __init__(self, impurity: Impurity, class_count: int, weights: RowWeights) -> None:
         self._impurity, self._class_count = impurity, class_count
-        self._skips_pure = weights.total <= _WIDEST_SPREAD * weights.lightest
+        self._skips_pure = weights.are_alike
 
     @cached_property
     def _when_pure(self) -> Array:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, method, raw
+from ported._base.compiled import bare_kernel, method, prefetch, raw
 from ported._base.threads import CELLS_WORTH_A_THREAD
 from ported.tree.cuts import Cuts
 from ported.tree.entries import class_of, is_zeros, row_of
@@ -28,9 +28,14 @@ class Entries(NamedTuple):
     @method
     def mass_at(self, place: int) -> Any:
         """Return the mass of an entry other than the zeros'."""
-        if not self.is_weighted:
-            return row_of(self.cells[place]) if self.is_tallied else 1
-        return self.weights[place if self.is_tallied else row_of(self.cells[place])]
+        if not self.is_tallied:
+            return self.row_mass_at(place)
+        return self.weights[place] if self.is_weighted else row_of(self.cells[place])
+
+    @method
+    def row_mass_at(self, place: int) -> Any:
+        """Return the mass of an entry that is one row."""
+        return self.weights[row_of(self.cells[place])] if self.is_weighted else 1
 
     @method
     def packed_masses(self, first: int, last: int, bits: int) -> int:
@@ -38,6 +43,7 @@ class Entries(NamedTuple):
         packed = 0
         if self.is_weighted:
             for i in range(first, last):
+                prefetch(self.cells, i + 64)  # This also keeps out vector gathers, which are slow.
                 packed += self.weights[row_of(self.cells[i])] << (bits * class_of(self.cells[i]))
         else:
             for i in range(first, last):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 NO_WEIGHTS = np.empty(0, np.int64)
 """Stands for a weight of 1 on every row. None would make Numba compile each kernel twice."""
+_WIDEST_SPREAD = 2**30
 
 
 class NodeWeights(NamedTuple):
@@ -47,6 +48,11 @@ class RowWeights:
             self.is_whole = sample.has_whole_weights if class_scale is None else are_whole(weights)
             self._multiples = (weights if self.is_whole else np.zeros(row_count)).astype(np.int64)
         self._matches_masses = self.is_whole and class_scale is None
+
+    @property
+    def are_alike(self) -> bool:
+        """Tell whether every row is heavy enough to break a tie when it changes sides."""
+        return self.total <= _WIDEST_SPREAD * self.lightest
 
     def weigh(self, nodes: Frontier) -> NodeWeights:
         """Weigh these nodes. Fractions are rounded to about 2^-52 of their node's total."""

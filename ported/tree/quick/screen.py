@@ -40,6 +40,7 @@ _LARGEST_EXPONENT = 16  # Beyond it, powers of 52-bit masses overflow.
 _LARGEST_ROUNDING = 1e-4
 _LARGEST_TABLE = 1 << 23
 _NONE = np.empty(0)
+_GAIN_RATIO = ShannonForm(ratio=True)
 _BY_FORM: dict[type, type] = {TwoingForm: Twoing, HellingerForm: Hellinger}
 
 
@@ -81,6 +82,8 @@ class Screen:
     rounding: float
     slack: float
     """The margin per unit of mass, the grid and the parent aside."""
+    is_convex: bool
+    """Only the ends of a run of one class can be best."""
     decides: bool
     """The quick score is exact enough to need no second opinion."""
     room: int = 0
@@ -120,7 +123,9 @@ class Screen:
         table = tabulate(int(weights.total) + 1 if has_terms else 0, exponents)
         has_exact_squares = weights.is_whole and weights.total <= MOST_EXACT_MASS
         decides = form == ShannonForm() or (gini == Gini(1.0) and has_exact_squares)
-        return Screen(form, quick, scaled, table, rounding, error + rounding * sensitivity, decides)
+        is_convex = weights.are_alike and not isinstance(quick, Powers) and form != _GAIN_RATIO
+        slack = error + rounding * sensitivity
+        return Screen(form, quick, scaled, table, rounding, slack, is_convex, decides)
 
     def can_bound(self, objective: Objective) -> bool:
         """Tell whether the margins hold, so that exact scoring may skip what is screened out."""
@@ -154,7 +159,10 @@ class Screen:
         margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
         has_bound = not isinstance(quick, Powers) or (quick.is_monotone and not len(parents))
         may_leap = has_bound and not stretches.is_tallied
-        asked = (self.table, parents, label_scale, objective.trends, *margins, may_leap, per_column)
+        has_rows = not (stretches.is_tallied or stretches.is_sparse)
+        by_runs = self.is_convex and has_rows and objective.is_plain
+        ways = may_leap, by_runs, per_column
+        asked = (self.table, parents, label_scale, objective.trends, *margins, *ways)
         effort = 4 if isinstance(quick, Powers) else 1
         effort *= 4 if isinstance(quick, Shannon | Powers) and not self.table.length else 1
         part_count = 1 if per_column else stretches.part_count(nodes, effort)
@@ -180,7 +188,7 @@ class Screen:
 
     def _parents(self, totals: Array, objective: Objective) -> Array:
         """Return the parents' impurities in the sweep's units, which for Shannon are nats."""
-        if isinstance(self.form, ShannonForm) and self.form.ratio:
+        if self.form == _GAIN_RATIO:
             p = totals / totals.sum(axis=1, keepdims=True)
             return -(p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
         if objective.parents is None:

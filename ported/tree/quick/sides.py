@@ -7,6 +7,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.compiled import bare_kernel, likely, method, raw, subroutine
+from ported.tree.quick.runs import MOST_RUNS
 
 
 class Table(NamedTuple):
@@ -53,17 +54,19 @@ class Sides(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """The memory behind `Sides`."""
+    """The memory behind `Sides` and `Runs`."""
 
     slots: Array
     """By class: its place among those present."""
     whole: Array
     real: Array
+    runs: Array
 
     @staticmethod
     def make(class_count: int) -> "Scratch":
         whole = np.empty((5, class_count), np.int64)
-        return Scratch(whole[4], whole, np.empty((2, 2 * class_count)))
+        runs = np.empty((2, MOST_RUNS + 1), np.int64)
+        return Scratch(whole[4], whole, np.empty((2, 2 * class_count)), runs)
 
     @method
     def sides_of(self, totals: Array, table: Table, slack: float) -> Sides:

@@ -9,8 +9,12 @@ from ported._base.compiled import as_int, bare_kernel, likely, method, raw
 from ported.tree.entries import class_of, is_zeros, rank_of
 from ported.tree.quick.admitting import ADMITTED, REFUSED, Trends, labels_differ
 from ported.tree.quick.leaps import Goal, leap, shortest_leap
+from ported.tree.quick.runs import MOST_RUNS, Runs
 from ported.tree.quick.sides import QuickScore, Scratch, Table
 from ported.tree.stretches import Stretches, Windows
+
+_MOST_CLASSES_BY_RUNS = 8  # With more, few runs are longer than one entry.
+_RUNS_SPEED = 4  # Walking by runs is so much quicker that leaps pay only later.
 
 
 class Task(NamedTuple):
@@ -25,6 +29,7 @@ class Task(NamedTuple):
     rounding: float
     """These widen the margin. If they are 0, only a node's first contender is of interest."""
     may_leap: bool
+    by_runs: bool
     per_column: bool
     part: int
     part_count: int
@@ -74,13 +79,16 @@ def sweep(
     cells, owners, room = entries.cells, raw(stretches.node), len(kept.size)
     starts, stops = raw(stretches.start), raw(stretches.stop)
     lows, highs = raw(windows.low), raw(windows.high)
+    runs = Runs(raw(scratch.runs[0]), raw(scratch.runs[1]))
     count = last = as_int(0)
     while last < len(stretches.node):
         first, node, last = last, owners[last], last + 1
         while not task.per_column and last < len(stretches.node) and owners[last] == node:
             last += 1
         sides = scratch.sides_of(stretches.totals[node], task.table, task.slack)
-        left, mass, stride = sides.left, sides.mass, shortest_leap(sides.present)
+        by_runs = task.by_runs and sides.present <= _MOST_CLASSES_BY_RUNS
+        left, mass = sides.left, sides.mass
+        stride = shortest_leap(sides.present) * (_RUNS_SPEED if by_runs else 1)
         whole_term = sides.terms.entropy(mass) if is_ratio else 1.0
         gained = task.parents[node] * mass if is_ratio else 0.0
         margin, node_first = sides.margin + task.rounding * abs(gained), count
@@ -94,7 +102,7 @@ def sweep(
             at, end, zeros_ahead = starts[stretch], highs[stretch] - 1, stretches.is_sparse
             if rank_of(cells[at] ^ cells[stops[stretch] - 1]) == 0:
                 continue
-            may_leap, run = task.may_leap and end - at > quick.fewest_to_leap * stride, stride
+            may_leap, walk = task.may_leap and end - at > quick.fewest_to_leap * stride, stride
             while at < end:
                 until, tilt, passes_zeros = end, bar if is_ratio else 0.0, is_zeros(cells[at])
                 if passes_zeros or at == starts[stretch]:
@@ -108,16 +116,24 @@ def sweep(
                         # A bound's rounding errs by under 4 margins, times 2 - tilt.
                         goal = Goal(tilt, bar * whole_term - gained - 5 * margin * (2 - tilt))
                         was, at = at, leap(quick, entries, sides, slots, at, end, goal)
-                        run = stride if at > was else run + run // 2  # Try less often in vain.
-                    until = min(end, at + run)
+                        walk = stride if at > was else min(end, walk + walk // 2)  # If in vain.
+                    until = min(end, at + walk)
                 zeros_ahead = zeros_ahead and not passes_zeros
                 sums, left_mass = quick.restart(sides), 0
                 for j in range(sides.present):
                     left_mass += left[j]
+                run_count = 0
+                if by_runs and at < lows[stretch]:
+                    until = min(until, lows[stretch])
+                elif by_runs and at < until:
+                    until = min(until, at + MOST_RUNS)
+                    run_count = runs.find(entries, at, until)
 
-                for i in range(at, until):
+                for step in range(run_count or until - at):
+                    i = runs.last[step] if run_count else at + step
                     if likely(not is_zeros(cells[i])):
-                        j, weight = slots[class_of(cells[i])], entries.mass_at(i)
+                        j = slots[class_of(cells[i])]
+                        weight = runs.mass_of(step) if run_count else entries.mass_at(i)
                         left[j] += weight
                         sums, left_mass = quick.move(sums, sides, j), left_mass + weight
                     elif zeros_ahead:  # They change every class, so start again from them.

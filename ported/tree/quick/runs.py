@@ -1,0 +1,44 @@
+"""Passing a run of one class in one step.
+
+Where a score is convex, no cut within such a run beats both of its ends (Fayyad and Irani 1992).
+"""
+
+from typing import Any, NamedTuple
+
+from ported._base.compiled import method
+from ported.tree.entries import class_of, rank_of
+from ported.tree.stretches import Entries
+
+MOST_RUNS = 256
+
+
+class Runs(NamedTuple):
+    """Room for the runs among some entries."""
+
+    last: Any
+    """Each run's last place."""
+    passed: Any
+    """The mass before each run, and after the last."""
+
+    @method
+    def mass_of(self, run: int) -> Any:
+        return self.passed[run + 1] - self.passed[run]
+
+    @method
+    def find(self, entries: Entries, first: int, stop: int) -> int:
+        """List the runs and return how many, or 0 if equal values hide where cuts may be made.
+
+        The first entry is a run of its own, as the cut before it may not be allowed.
+        """
+        cells, ties = entries.cells, 0
+        for i in range(first, stop):
+            ties += rank_of(cells[i] ^ cells[i + 1]) == 0
+        if ties:
+            return 0
+        count, mass = 1, entries.row_mass_at(first)
+        self.last[0], self.passed[0], self.passed[1] = first, 0, mass
+        for i in range(first + 1, stop):
+            mass += entries.row_mass_at(i)
+            self.last[count], self.passed[count + 1] = i, mass  # Writing regardless saves a branch.
+            count += class_of(cells[i] ^ cells[i + 1]) != 0
+        return count + (self.last[count - 1] != stop - 1)
