@@ -83,7 +83,7 @@ class Pessimistic(Pruner):
         class_count, nodes = tree.masses.shape[1], np.arange(len(tree))
         wrong = 1 - np.eye(class_count)
         cost = wrong if self.cost is None else self.cost
-        mass = tree.masses.sum(axis=1)
+        mass = tree.mass
         labels = cheapest_classes(tree.masses / mass[:, None], self.cost)
         rate = np.clip(1 - tree.masses[nodes, labels] / mass, 0, 1)
         others = tree.masses[0][:, None] * wrong
@@ -101,7 +101,7 @@ class ChiSquare(Pruner):
     def cut(self, tree: Tree, leaves: Array) -> Array:
         from scipy.special import chdtrc
 
-        in_rows = (tree.count / tree.masses.sum(axis=1))[:, None]
+        in_rows = (tree.count / tree.mass)[:, None]
         left, right = tree.masses[tree.left] * in_rows, tree.masses[tree.right] * in_rows
         freedom = np.maximum(np.count_nonzero(tree.masses, axis=1) - 1, 1)
         chance = chdtrc(freedom, chi_square(left, right, tree.count))

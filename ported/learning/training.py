@@ -108,7 +108,7 @@ class Training:
         `fields` are any other fields of `Model`. By default a node predicts its classes' shares
         and the greatest of them, and a missing value that has no side takes the heavier one.
         """
-        mass, rules = tree.masses.sum(axis=1), tree.rules
+        mass, rules = tree.mass, tree.rules
         if fields.get("on_missing", "routed") == "routed":
             missing = rules.missing.copy()
             undecided = ((missing == STOP) & ~tree.is_leaf).nonzero()[0]
@@ -116,7 +116,7 @@ class Training:
             missing[undecided] = np.where(left_is_heavier, LEFT, RIGHT)
             rules = replace(rules, missing=missing)
         if "probabilities" not in fields:
-            fields["probabilities"] = tree.masses / mass[:, None]
+            fields["probabilities"] = tree.shares
         if "labels" not in fields:
             fields["labels"] = fields["probabilities"].argmax(axis=1)
         return Model(

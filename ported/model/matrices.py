@@ -7,12 +7,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import as_int, method, prefetch
+from ported._base.compiled import as_int, method, prefetch, subroutine
 from ported._base.errors import InputError
 
 _MOST_DENSE_CELLS = 1 << 31
 _CACHE_LINE = 64
 _SHORT_ROW_LINES = 4
+
+
+@subroutine
+def last_at_most(rising: Array, start: int, stop: int, wanted: Any) -> int:
+    """Return the last place from `start` whose item is at most `wanted`, or else `start`."""
+    span = stop - start
+    while span > 1:
+        half = span >> 1
+        start += half * (rising[np.uint64(start + half)] <= wanted)
+        span -= half
+    return start
 
 
 class DenseCells(NamedTuple):
@@ -44,13 +55,9 @@ class SparseCells(NamedTuple):
 
     @method
     def at(self, row: Any, column: Any) -> Any:
-        low = self.row_starts[row]
-        span = self.row_starts[np.int64(row) + 1] - low
-        while span > 1:
-            half = span >> 1
-            low += half * (self.columns[np.uint64(low + half)] <= column)
-            span -= half
-        return self.values[low] if span and self.columns[low] == column else 0.0
+        start, stop = self.row_starts[row], self.row_starts[np.int64(row) + 1]
+        place = last_at_most(self.columns, start, stop, column)
+        return self.values[place] if stop > start and self.columns[place] == column else 0.0
 
     @method
     def warm(self, first: int, last: int) -> None:

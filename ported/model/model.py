@@ -11,7 +11,7 @@ import numpy as np
 from ported._base.checks import Array, real_array
 from ported._base.errors import InputError
 from ported._base.threads import thread_count
-from ported.model.arrays import Tree
+from ported.model.arrays import Tree, row_sums
 from ported.model.columns import Column
 from ported.model.prediction import NO_CLASS, Prediction
 
@@ -93,7 +93,7 @@ class Model:
     def importances(self) -> Array:
         """Return each column's share of the impurity, times mass, that the splits remove."""
         tree, inner = self.tree, np.flatnonzero(~self.tree.is_leaf)
-        weighted = tree.masses.sum(axis=1) * self.impurities()
+        weighted = tree.mass * self.impurities()
         removed = np.maximum(weighted[inner] - weighted[inner + 1] - weighted[tree.right[inner]], 0)
         totals = np.bincount(tree.rules.column[inner], removed, len(self.columns))
         return totals / (totals.sum() or 1.0)
@@ -101,7 +101,7 @@ class Model:
 
 def shannon_bits(p: Array) -> Array:
     """Return Shannon's entropy for each row of proportions, for reports; splits use a criterion."""
-    return 0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=1)
+    return 0.0 - row_sums(p * np.log2(np.where(p > 0, p, 1)))
 
 
 def as_model(fitted: Any) -> Model:

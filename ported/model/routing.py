@@ -10,7 +10,7 @@ from ported._base.checks import Array
 from ported._base.compiled import kernel, method
 from ported._base.threads import Workers
 from ported.model.arrays import LEFT, RIGHT, Rules, Tree
-from ported.model.matrices import Matrix, cells_of
+from ported.model.matrices import Matrix, cells_of, last_at_most
 
 _ROWS_IN_STEP = 128
 _ROWS_WARMED_PER_STEP = 12
@@ -49,10 +49,7 @@ class Tests(NamedTuple):
         low, span = self.level_start[rule], self.level_count[rule]
         if not span:
             return self.numbers.side(rule, value)
-        while span > 1:
-            half = span >> 1
-            low += half * (self.levels[np.uint64(low + half)] <= value)
-            span -= half
+        low = last_at_most(self.levels, low, low + span, value)
         if self.levels[low] != value:
             return self.numbers.missing[rule]
         return LEFT if self.places[low] < 0 else RIGHT

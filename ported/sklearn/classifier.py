@@ -106,7 +106,7 @@ class TreeClassifier(TreeEstimator):
         """Return `ccp_alphas`, at which the pruned tree changes, and its leaves' `impurities`."""
         unpruned = clone(self).set_params(ccp_alpha=0.0, pruning=None)
         model = unpruned.fit(X, y, sample_weight, side).model_
-        mass = model.tree.masses.sum(axis=1)
+        mass = model.tree.mass
         alphas, impurities = weakest_links(model.tree, model.impurity * (mass / mass[0]))
         return Bunch(ccp_alphas=alphas, impurities=impurities)
 

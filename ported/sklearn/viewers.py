@@ -41,7 +41,7 @@ def to_sklearn(fitted: Any, X: Any) -> DecisionTreeClassifier:
     nodes["feature"] = np.where(tree.is_leaf, TREE_UNDEFINED, rules.column)
     nodes["threshold"] = np.where(tree.is_leaf, TREE_UNDEFINED, _float32_thresholds(model, values))
     nodes["impurity"] = model.impurities()
-    nodes["n_node_samples"], nodes["weighted_n_node_samples"] = tree.count, tree.masses.sum(axis=1)
+    nodes["n_node_samples"], nodes["weighted_n_node_samples"] = tree.count, tree.mass
     nodes["missing_go_to_left"] = rules.missing == LEFT
 
     if "split_kind" in NODE_DTYPE.names:  # From scikit-learn 1.10: -1 for a leaf, 0 for a number.

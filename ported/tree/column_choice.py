@@ -2,35 +2,41 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import bare_kernel, method, subroutine
+from ported._base.compiled import bare_kernel, method, raw, subroutine
 from ported.tree.entries import row_of
 
 if TYPE_CHECKING:
     from ported.tree.frontier import Frontier
 
 
-@dataclass(frozen=True)
+@dataclass
 class Draw:
     """Draws `wanted` of the columns that vary in each node, in time that follows their number."""
 
     wanted: int
     chance: Any
     """One of NumPy's generators. Each node takes one number, whatever the table's layout."""
+    _deck: Array = field(default_factory=lambda: np.empty((2, 0), np.int64))
+    """The columns in order, and room to note which were picked."""
 
-    def among(self, probe: Any, takes_part: Array, width: int) -> tuple[Array, Array]:
-        """Return nodes and their columns, both rising. `probe.varies(node, column)` is compiled."""
-        seeds = self.chance.random(len(takes_part)).view(np.uint64)
-        drawn = np.full((len(seeds), self.wanted), width)
-        _draw(probe, takes_part, seeds, np.arange(width), np.empty(width, np.int64), drawn)
-        drawn.sort(axis=1)
-        found = (drawn.ravel() < width).nonzero()[0]
-        return found // self.wanted, drawn.take(found)
+    def among(self, probe: Any, node_count: int, width: int) -> tuple[Array, Array]:
+        """Return nodes and their columns, both rising. `probe`'s methods are compiled."""
+        if self._deck.shape[1] != width:
+            self._deck = np.arange(width)[None].repeat(2, axis=0)
+        seeds = self.chance.random(node_count).view(np.uint64)
+        drawn = np.empty((node_count, self.wanted), np.int64)
+        count = _draw(probe, seeds, self._deck, drawn)
+        drawn.sort()
+        node, column = np.arange(node_count).repeat(self.wanted), drawn.ravel()
+        return (
+            (node, column) if count == len(node) else (node[column < width], column[column < width])
+        )
 
 
 def columns_of(nodes: Frontier, draw: Draw | None) -> tuple[Array, Array]:
@@ -38,7 +44,7 @@ def columns_of(nodes: Frontier, draw: Draw | None) -> tuple[Array, Array]:
     count, width = len(nodes), nodes.sample.X.shape[1]
     if draw is not None:
         probe = _Rows(nodes.layout.cells, nodes.entries[-1], nodes.starts, nodes.stops)
-        return draw.among(probe, np.ones(count, bool), width)
+        return draw.among(probe, count, width)
     return np.arange(count).repeat(width), np.arange(width)[None].repeat(count, axis=0).ravel()
 
 
@@ -47,6 +53,10 @@ class _Rows(NamedTuple):
     entries: Array
     starts: Array
     stops: Array
+
+    @method
+    def has_choice(self, node: int) -> bool:
+        return True
 
     @method
     def varies(self, node: int, column: int) -> bool:
@@ -59,20 +69,24 @@ class _Rows(NamedTuple):
 
 
 @bare_kernel
-def _draw(
-    probe: Any, takes_part: Array, seeds: Array, deck: Array, picks: Array, drawn: Array
-) -> None:
-    """Shuffle the deck of columns only as far as needed, and put it back for the next node."""
+def _draw(probe: Any, seeds: Array, decks: Array, drawn: Array) -> int:
+    """Shuffle the deck of columns only as far as needed, and put it back for the next node.
+
+    Returns how many were found. The width stands for each one that a node lacks.
+    """
+    deck, picks, (_, width), count = raw(decks[0]), raw(decks[1]), decks.shape, 0
     for node in range(len(seeds)):
-        found = dealt = 0
-        while takes_part[node] and found < drawn.shape[1] and dealt < len(deck):
-            picks[dealt] = pick = dealt + int(_uniform(seeds[node], dealt) * (len(deck) - dealt))
-            column, deck[pick] = deck[pick], deck[dealt]
-            dealt += 1
-            if probe.varies(node, column):
-                drawn[node, found], found = column, found + 1
+        own, found, dealt = raw(drawn[node]), 0, 0
+        while probe.has_choice(node) and found < drawn.shape[1] and dealt < width:
+            picks[dealt] = pick = dealt + int(_uniform(seeds[node], dealt) * (width - dealt))
+            own[found], deck[pick] = deck[pick], deck[dealt]
+            found, dealt = found + probe.varies(node, own[found]), dealt + 1
+        for i in range(found, drawn.shape[1]):
+            own[i] = width
         for i in range(dealt):
             deck[picks[i]] = picks[i]
+        count += found
+    return count
 
 
 @subroutine

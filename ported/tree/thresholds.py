@@ -31,6 +31,8 @@ def with_gaps(nodes: Frontier, stretches: Stretches) -> Stretches | None:
     if not nodes.layout.may_have_gaps:
         return None
     has_gaps = is_missing(stretches.cells[stretches.stop - 1])
+    if not has_gaps.any():
+        return None
     has_gaps &= ~is_missing(stretches.cells[stretches.start])
     index = (has_gaps & ~nodes.sample.is_categorical[stretches.column]).nonzero()[0]
     return stretches.take(index) if len(index) else None

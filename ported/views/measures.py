@@ -9,7 +9,7 @@ from ported.model.model import Model
 def rule_measures(model: Model) -> dict[str, Array]:
     """Return, by name, a measure of each leaf's rule "path -> class", from left to right."""
     tree = model.tree
-    sizes = tree.count if model.sized_by_rows else tree.masses.sum(axis=1)
+    sizes = tree.count if model.sized_by_rows else tree.mass
     leaves = np.flatnonzero(tree.is_leaf)
     size, labels = sizes[leaves], model.labels[leaves]
     hits, prior = size * model.probabilities[leaves, labels], model.probabilities[0, labels]

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.compiled import method, raw
-from ported.model.matrices import SparseCells
+from ported._base.compiled import bare_kernel, method, raw
+from ported.model.matrices import last_at_most
 from ported.tree.column_choice import Draw
 from ported.tree.entries import rank_of
 from ported.tree.layouts.base import Layout
@@ -79,11 +79,13 @@ class Listed(Layout):
         weights = lists.masses if self._is_tallied else weighed.weights
         kinds = (self._is_tallied, not self._is_tallied)
         stretches = Stretches(*places, lists.cells, weights, weighed.totals, weighed.units, *kinds)
+        bounds = lists.bounds
         if len(nodes) < len(self._ids):  # Growth is depth first, a node at a time.
             own = self._ids.searchsorted(nodes.ids[0])
-            stretches = stretches.take(np.arange(*lists.bounds[own : own + 2]))
-            stretches.node[:] = 0
-        return stretches if draw is None else _drawn(stretches, nodes, draw)
+            stretches = stretches.take(np.arange(bounds[own], bounds[own + 1]))
+            stretches.node[:], bounds = 0, bounds[own : own + 2] - bounds[own]
+        width = nodes.sample.X.shape[1]
+        return stretches if draw is None else _drawn(stretches, bounds, width, draw)
 
     def divided(
         self, nodes: Frontier, parents: Array, children: Frontier, wanted: Array, sides: Array
@@ -108,20 +110,36 @@ class Listed(Layout):
 
 
 class _Probe(NamedTuple):
-    stops: SparseCells
-    """Nodes by columns."""
+    bounds: Array
+    column: Array
+    wanted: int
+
+    @method
+    def has_choice(self, node: int) -> Any:
+        """Nodes with no more columns than are wanted take them all, and spare a long search."""
+        return self.bounds[node + 1] - self.bounds[node] > self.wanted
 
     @method
     def varies(self, node: int, column: int) -> Any:
-        return self.stops.at(node, column) != 0
+        return self.column[self.place_of(node, column)] == column
+
+    @method
+    def place_of(self, node: int, column: int) -> Any:
+        return last_at_most(self.column, self.bounds[node], self.bounds[node + 1], column)
 
 
-def _drawn(stretches: Stretches, nodes: Frontier, draw: Draw) -> Stretches:
-    """Nodes with no more columns than are wanted take them all, and spare a long search."""
-    counts = np.bincount(stretches.node, minlength=len(nodes))
-    width, has_choice = nodes.sample.X.shape[1], counts > draw.wanted
-    probe = _Probe(SparseCells(stretches.stop, stretches.column, np.append(0, counts.cumsum())))
-    node, column = draw.among(probe, has_choice, width)
-    kept = ~has_choice[stretches.node]
-    kept[np.searchsorted(stretches.node * width + stretches.column, node * width + column)] = True
-    return stretches.take(kept.nonzero()[0])
+def _drawn(stretches: Stretches, bounds: Array, width: int, draw: Draw) -> Stretches:
+    probe, kept = _Probe(bounds, stretches.column, draw.wanted), np.empty_like(stretches.node)
+    _, columns = draw.among(probe, len(bounds) - 1, width)
+    return stretches.take(kept[: _find_drawn(probe, columns, kept)])
+
+
+@bare_kernel
+def _find_drawn(probe: _Probe, columns: Array, kept: Array) -> int:
+    count = drawn = 0
+    for node in range(len(probe.bounds) - 1):
+        first, has_choice = probe.bounds[node], probe.has_choice(node)
+        for i in range(min(probe.wanted, probe.bounds[node + 1] - first)):
+            kept[count] = probe.place_of(node, columns[drawn]) if has_choice else first + i
+            count, drawn = count + 1, drawn + has_choice
+    return count
