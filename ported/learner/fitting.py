@@ -16,7 +16,7 @@ from ported.criteria.shapes import Impurity, RowTest
 from ported.learner import pruners
 from ported.learner.constraints import LeafBudget, Monotonic, inheritance
 from ported.learner.settings import Settings
-from ported.learning.growing import weighed_sample
+from ported.learning.growing import sample_of
 from ported.learning.rare_levels import rows_of_rare_levels
 from ported.learning.training import Training
 from ported.model.costs import cheapest_classes
@@ -126,9 +126,8 @@ def _sample(
     if isinstance(criterion, RowTest) or rows.side:
         rows = replace(rows, X=dense(rows.X, "for a test on rows, or for side columns"))
     weights = settings.row_weights(rows.weights, rows.target.codes, rows.target.classes)
-    unordered = rows.unordered_columns()
-    rows = replace(rows, X=_without_rare_levels(rows, unordered, weights), weights=weights)
-    sample, context = weighed_sample(rows, rows.context(cost), unordered)
+    rows = replace(rows, X=_without_rare_levels(rows, weights), weights=weights)
+    sample, context = sample_of(rows), rows.context(cost)
     if not isinstance(criterion, RowTest):
         return sample, context
     # A test adds up rows in order, so give it a canonical one.
@@ -137,10 +136,10 @@ def _sample(
     return sample.take(order), context.take(order)
 
 
-def _without_rare_levels(rows: Training, unordered: Array, weights: Array | None) -> Array:
+def _without_rare_levels(rows: Training, weights: Array | None) -> Array:
     """Return X, with labels that hardly recur as missing values, which new labels would be too."""
     X = rows.X
-    for place in unordered:
+    for place in rows.unordered_columns():
         if rows.columns[place].name not in rows.trusted:
             levels = X[:, place] if weights is None else np.where(weights > 0, X[:, place], np.nan)
             if (rare := rows_of_rare_levels(levels, rows.target.codes)).any():

@@ -5,7 +5,6 @@ from typing import Any
 
 from ported._base.checks import Array
 from ported._base.threads import thread_count
-from ported.criteria.context import Context
 from ported.criteria.shapes import RowTest, as_criterion
 from ported.learning.training import Training
 from ported.model.arrays import Tree
@@ -24,7 +23,7 @@ def grow_tree(
 
     `criterion` is a name, a function or a criterion, and `hooks` are tree-builder hooks.
     """
-    sample, context = weighed_sample(rows, rows.context(), rows.unordered_columns())
+    sample, context = sample_of(rows), rows.context()
     bound: Any = as_criterion(criterion).bind().within(context)
     deepest = math.inf if max_depth is None else max_depth
     splitter = (RowSplitter if isinstance(bound, RowTest) else ScoreSplitter)(sample, bound)
@@ -36,11 +35,9 @@ def grow_tree(
     return steering.prune(grow(sample, splitter, may_split, steering, thread_count(None)))
 
 
-def weighed_sample(rows: Training, context: Context, unordered: Array) -> tuple[Sample, Context]:
-    """Return the rows for the engine, and their context, without those of no weight."""
-    codes, class_count = rows.target.codes, len(rows.target.classes)
-    sample = Sample(rows.X, codes, class_count, rows.weights, unordered, rows.sort_memo())
-    if sample.weights is None or sample.weights.all():
-        return sample, context
-    kept = sample.weights.nonzero()[0]
-    return sample.take(kept), context.take(kept)
+def sample_of(rows: Training) -> Sample:
+    """Return the rows as the engine takes them."""
+    target, unordered = rows.target, rows.unordered_columns()
+    return Sample(
+        rows.X, target.codes, len(target.classes), rows.weights, unordered, rows.sort_memo()
+    )

@@ -38,6 +38,11 @@ class DenseCells(NamedTuple):
         return self.values[np.uint64(row) * self.row_step + np.uint64(column) * self.column_step]
 
     @method
+    def fetch(self, row: int, column: int) -> None:
+        """Start to bring a value into the cache."""
+        prefetch(self.values, row * as_int(self.row_step) + column * as_int(self.column_step))
+
+    @method
     def warm(self, first: int, last: int) -> None:
         """Start to fetch these rows, if they are short. They come soonest when read in order."""
         step, per_line = as_int(self.row_step), _CACHE_LINE // self.values.itemsize

@@ -52,6 +52,8 @@ def is_zeros(entry: Any) -> Any:
     return row_of(entry) == ZEROS_ROW
 
 
-def list_rows(cells: Array, classes: Array) -> None:
-    """Fill `cells` with the entries of all rows, in order and all of rank 0."""
-    np.bitwise_or(np.arange(0, len(cells) << _CLASS_BITS, 1 << _CLASS_BITS), classes, out=cells)
+def row_entries(classes: Array, rows: Array | None = None) -> Array:
+    """Return the entries of these rows, or of all, with rank 0."""
+    if rows is None:
+        return np.arange(0, len(classes) << _CLASS_BITS, 1 << _CLASS_BITS) | classes
+    return rows << _CLASS_BITS | classes[rows]

@@ -10,7 +10,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.threads import CELLS_WORTH_A_THREAD, Workers
 from ported.model.arrays import NO_NOTES
-from ported.tree.entries import row_of
+from ported.tree.entries import class_of, row_of
 from ported.tree.layouts.base import Layout
 from ported.tree.layouts.dense import Presorted
 from ported.tree.rearranging import partition
@@ -49,14 +49,13 @@ class Frontier:
         make_layout: MakeLayout = Presorted,
     ) -> Frontier:
         """Return the frontier that has every row in one node."""
-        row_count, weights, workers = len(sample.X), sample.weights, workers or Workers(1)
+        workers = workers or Workers(1)
         layout = make_layout(sample, workers)
-        classes = sample.classes
+        rows, classes, weights = layout.entries[-1], sample.classes, sample.weights
         if weights is not None and not sample.has_whole_weights:
             # Lightest first, so that sums of weights do not depend on the order of the rows.
-            order = rising_order(weights)
-            layout.entries[-1] = layout.entries[-1, order]
-            classes, weights = classes[order], weights[order]
+            rows[:] = rows[rising_order(weights[row_of(rows)])]
+            classes, weights = class_of(rows), weights[row_of(rows)]
         masses = np.bincount(classes, weights, sample.class_count)
         return Frontier(
             sample,
@@ -64,7 +63,7 @@ class Frontier:
             workers,
             depth=0,
             starts=np.zeros(1, np.int64),
-            stops=np.full(1, row_count),
+            stops=np.array([len(rows)]),
             ids=np.zeros(1, np.int64),
             masses=masses.astype(np.float64)[None],
             notes=np.empty(1, NO_NOTES) if notes is None else notes.reshape(1),
@@ -123,9 +122,9 @@ class Frontier:
         lines, row_count = self.entries[:-1].shape
         if not lines:
             return
-        if len(sides) > _MOST_SIDES_IN_BYTES:
+        if is_packed := len(sides) > _MOST_SIDES_IN_BYTES:
             sides = np.packbits(sides, bitorder="little")
-        given = (self.entries, parents[children >> 1], self.starts, self.stops, sides)
+        given = (self.entries, parents[children >> 1], self.starts, self.stops, sides, is_packed)
         self.workers.map(
             lambda part: partition(*given, part.start, part.stop, np.empty(row_count, np.int64)),
             self.thread_parts(lines, lines // 2 + 1),

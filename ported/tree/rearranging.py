@@ -16,15 +16,15 @@ def partition(
     starts: Array,
     stops: Array,
     sides: Array,
+    is_packed: bool,
     first: int,
     last: int,
     spare: Array,
 ) -> None:
     """Within each node and line, move the entries of rows of side 0 before the others.
 
-    `sides` has a byte per row or, if it is shorter, a bit. A node may be listed twice running.
+    `sides` has a byte per row or, if packed, a bit. A node may be listed twice running.
     """
-    is_packed = len(sides) < entries.shape[1]
     for line in range(first, last):
         cells, done = raw(entries[line]), -1
         for node in nodes:

@@ -36,19 +36,31 @@ class Sample:
     """Each row's class, from 0."""
     class_count: int
     weights: Array | None = None
-    """Each row's positive weight; None for all 1."""
+    """Each row's weight; None for all 1. A row of weight 0 is in no node."""
     categorical: Array = field(default_factory=lambda: np.empty(0, np.int64))
     """The columns that are split by sets of levels."""
     memo: dict[str, Any] | None = None
     """If shared by samples of the same `X` and `classes`, only the first of them sorts."""
 
     def __post_init__(self) -> None:
-        check_size(len(self.X), self.class_count)
+        check_size(*self.size)
         if not isinstance(self.X, SparseMatrix):
             self.X = kernel_matrix(self.X)
         self.classes = np.require(self.classes, np.int64, ["C", "A", "W"])
         if self.weights is not None:
             self.weights = np.require(self.weights, np.float64, ["C", "A", "W"])
+            self.memo = self.memo if self.rows is None else None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.X), self.class_count
+
+    @cached_property
+    def rows(self) -> Array | None:
+        """The rows that have a weight; None if all do."""
+        return (
+            None if self.weights is None or self.weights.all() else (self.weights > 0).nonzero()[0]
+        )
 
     @cached_property
     def cells(self) -> DenseCells | SparseCells:
@@ -67,6 +79,4 @@ class Sample:
     def take(self, rows: Array) -> "Sample":
         """Return the sample of these rows alone."""
         weights = None if self.weights is None else self.weights[rows]
-        is_by_rows = isinstance(self.X, np.ndarray) and self.X.flags.c_contiguous
-        X = self.X.take(rows, axis=0) if is_by_rows else self.X[rows]
-        return Sample(X, self.classes[rows], self.class_count, weights, self.categorical)
+        return Sample(self.X[rows], self.classes[rows], self.class_count, weights, self.categorical)

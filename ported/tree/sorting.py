@@ -12,7 +12,7 @@ from ported._base.checks import Array
 from ported._base.compiled import as_int, bare_kernel, method, raw, subroutine
 from ported._base.threads import Workers
 from ported.model.matrices import cells_of
-from ported.tree.entries import MISSING_RANK, class_of, entry_of, list_rows, row_of
+from ported.tree.entries import MISSING_RANK, class_of, entry_of, row_entries, row_of
 
 _FEWEST_TO_PACK = 2048
 _MISSING_KEY = (1 << 63) - 1
@@ -22,6 +22,9 @@ _ROWS_PER_BLOCK = 128  # So many stay in the cache while each of their columns i
 _PADDED_BITS = 8
 _PADDED_TO = np.array([max(3, (length - 1).bit_length()) for length in range(257)])
 """By a short stretch's length: the power of two that it is padded to."""
+
+Size = tuple[int, int]
+"""How many rows and classes the table has."""
 
 
 class Wanted(NamedTuple):
@@ -45,7 +48,8 @@ class Keys(NamedTuple):
     tail_bits: int
 
     @staticmethod
-    def of(cells: Array, start: Array, row_count: int, class_count: int) -> "Keys":
+    def of(cells: Array, start: Array, size: Size) -> "Keys":
+        row_count, class_count = size
         class_bits, used_bits = (class_count - 1).bit_length(), np.zeros(len(start), np.int64)
         return Keys(cells, start, used_bits, class_bits, class_bits + row_count.bit_length())
 
@@ -67,16 +71,16 @@ class Keys(NamedTuple):
         return entry_of(MISSING_RANK if is_missing else rank, self.row_in(key), own_class)
 
 
-def sort_columns(X: Any, rows: Array, class_count: int, lines: Array, workers: Workers) -> None:
+def sort_columns(X: Any, rows: Array, size: Size, lines: Array, workers: Workers) -> None:
     """Fill each of `lines` with the entries in `rows`, sorted by that column."""
     width, count = lines.shape
     columns, step = np.arange(width), max(1, _CELLS_PER_SORT // count)
     wanted = Wanted(rows, columns * 0, np.full(width, count), columns)
-    keys = Keys.of(lines.ravel(), columns * count, count, class_count)
+    keys = Keys.of(lines.ravel(), columns * count, size)
     _sort(X, wanted, keys, [lines[i : i + step] for i in range(0, width, step)], workers)
 
 
-def sort_stretches(X: Any, wanted: Wanted, class_count: int, workers: Workers) -> Keys:
+def sort_stretches(X: Any, wanted: Wanted, size: Size, workers: Workers) -> Keys:
     """Return the stretches, sorted.
 
     NumPy sorts many in one call only if they are equally long, so short ones are padded.
@@ -86,7 +90,7 @@ def sort_stretches(X: Any, wanted: Wanted, class_count: int, workers: Workers) -
     bounds = blocks[: _lay_out(wanted.length, start, blocks)].tolist()
     cells = np.empty(bounds[-1][1], np.int64)
     cells[: bounds[_PADDED_BITS][1]] = _MISSING_KEY
-    keys = Keys.of(cells, start, len(wanted.rows), class_count)
+    keys = Keys.of(cells, start, size)
     tables = [cells[low:high].reshape(-1, width) for low, high, width in bounds if high > low]
     _sort(X, wanted, keys, tables, workers)
     return keys
@@ -96,21 +100,21 @@ def rising_order(values: Array) -> Array:
     """Return what a stable argsort would. Unless the values are few, it is far quicker."""
     if len(values) < _FEWEST_TO_PACK:
         return values.argsort(kind="stable")
-    lines = np.zeros((2, len(values)), np.int64)
-    list_rows(lines[1], lines[0])
-    sort_columns(cells_of(values[:, None]), lines[1], 1, lines[:1], Workers(1))
-    return row_of(lines[0])
+    line = np.zeros(len(values), np.int64)
+    rows, size = row_entries(line), (len(values), 1)
+    sort_columns(cells_of(values[:, None]), rows, size, line[None], Workers(1))
+    return row_of(line)
 
 
 def _sort(X: Any, wanted: Wanted, keys: Keys, tables: list[Array], workers: Workers) -> None:
     """`tables` are views of the keys, with a line per stretch."""
 
     def finish(part: range) -> None:
-        own, repeats = part.start, np.empty(len(wanted.rows), bool)
-        while (own := _finish(X, wanted, keys, own, part.stop, repeats)) < part.stop:
-            line, values = keys.cells[keys.start[own] :], np.empty(wanted.length[own])
+        own, values = part.start, np.empty(len(wanted.rows))
+        while (own := _finish(X, wanted, keys, own, part.stop, values)) < part.stop:
+            line = keys.cells[keys.start[own] :][: wanted.length[own]]
             _read_values(X, keys, line, wanted.column[own], values)
-            line[: len(values)] = line[np.argsort(values, kind="stable")]
+            line[:] = line[np.argsort(values[: len(line)], kind="stable")]
 
     parts = workers.parts(len(keys.start), 2 * len(keys.cells))
     workers.map(lambda part: _pack_keys(X, wanted, keys, part.start, part.stop), parts)
@@ -168,51 +172,51 @@ def _pack_keys(X: Any, wanted: Wanted, keys: Keys, first: int, last: int) -> Non
 
 @bare_kernel
 def _read_values(X: Any, keys: Keys, line: Array, column: int, values: Array) -> None:
-    for i in range(len(values)):
+    for i in range(len(line)):
         values[i] = X.at(keys.row_in(line[i]), column)
 
 
 @bare_kernel
-def _finish(X: Any, wanted: Wanted, keys: Keys, first: int, last: int, repeats: Array) -> int:
+def _finish(X: Any, wanted: Wanted, keys: Keys, first: int, last: int, room: Array) -> int:
     """Finish the sort and turn keys into entries. Stops at a stretch that is far out of order."""
+    values, tail_bits = raw(room), keys.tail_bits
     for own in range(first, last):
         cells, count = raw(keys.cells[keys.start[own] :]), wanted.length[own]
         close_count = rank = as_int(0)
         for i in range(1, count):
-            close_count += (cells[i] ^ cells[i - 1]) >> keys.tail_bits == 0
+            close_count += (cells[i] ^ cells[i - 1]) >> tail_bits == 0
         if not close_count:
             for i in range(count):
                 cells[i] = keys.entry_for(cells[i], i)
             continue
-        if not _put_right(X, keys, own, wanted.column[own], count, repeats):
+        is_entire = keys.used_bits[own] & ((1 << tail_bits) - 1) == 0  # As of whole numbers.
+        if not (is_entire or _put_right(X, keys, cells, count, wanted.column[own], values)):
             return own
+        before = ~cells[0]
         for i in range(count):
-            rank = rank if repeats[i] else i
-            cells[i] = keys.entry_for(cells[i], rank)
+            repeats = (cells[i] ^ before) >> tail_bits == 0
+            if not is_entire:
+                repeats &= values[i] == values[max(i - 1, 0)]
+            rank, before = rank if repeats else i, cells[i]
+            cells[i] = keys.entry_for(before, rank)
     return last
 
 
 @subroutine
-def _put_right(X: Any, keys: Keys, own: int, column: int, count: int, repeats: Array) -> bool:
-    """Order neighbours whose leading bits are the same, and mark those equal to the one before."""
-    cells, tail_mask = raw(keys.cells[keys.start[own] :]), (1 << keys.tail_bits) - 1
-    is_entire = keys.used_bits[own] & tail_mask == 0  # The keys hold all, as of whole numbers.
-    moves_left, repeats[0] = 2 * count + 64, False
+def _put_right(X: Any, keys: Keys, cells: Any, count: int, column: int, values: Any) -> bool:
+    """Read the values of neighbours whose leading bits are the same, and order them by those."""
+    tail_bits, moves_left, was_close = keys.tail_bits, 2 * count + 64, False
+    for i in range(count):
+        is_close = i + 1 < count and (cells[i] ^ cells[i + 1]) >> tail_bits == 0
+        values[i] = X.at(keys.row_in(cells[i]), column) if is_close | was_close else np.nan
+        was_close = is_close
     for i in range(1, count):
-        key = cells[i]
-        is_close = (key ^ cells[i - 1]) >> keys.tail_bits == 0
-        repeats[np.uint64(i)] = is_close & is_entire
-        if is_close and not is_entire and key | tail_mask != _MISSING_KEY:
-            value, place = X.at(keys.row_in(key), column), i
-            while place > 0:
-                before = X.at(keys.row_in(cells[place - 1]), column)
-                if not before > value:
-                    repeats[place] = before == value
-                    break
-                cells[place], repeats[place] = cells[place - 1], repeats[place - 1]
+        if values[i - 1] > values[i]:
+            key, value, place = cells[i], values[i], i
+            while place and values[place - 1] > value:
+                cells[place], values[place] = cells[place - 1], values[place - 1]
                 place, moves_left = place - 1, moves_left - 1
-                repeats[place] = False
-            cells[place] = key
+            cells[place], values[place] = key, value
             if moves_left < 0:
                 return False
     return True

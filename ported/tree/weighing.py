@@ -44,7 +44,8 @@ class RowWeights:
         self.total, self.lightest = float(row_count), 1.0
         self._weights, self._multiples, self.is_whole = weights, NO_WEIGHTS, True
         if weights is not None:
-            self.total, self.lightest = float(weights.sum()), float(weights.min())
+            counted = weights if sample.rows is None else weights[sample.rows]
+            self.total, self.lightest = float(counted.sum()), float(counted.min())
             self.is_whole = sample.has_whole_weights if class_scale is None else are_whole(weights)
             self._multiples = (weights if self.is_whole else np.zeros(row_count)).astype(np.int64)
         self._matches_masses = self.is_whole and class_scale is None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ported._base.threads import Workers
-from ported.tree.entries import list_rows
+from ported.tree.entries import row_entries
 from ported.tree.sample import Sample
 
 if TYPE_CHECKING:
@@ -25,9 +25,10 @@ class Layout(ABC):
     may_have_gaps = True
 
     def __init__(self, sample: Sample, workers: Workers, sorted_lines: int = 0) -> None:
-        self.entries = np.empty((sorted_lines + 1, len(sample.X)), np.int64)
+        rows = row_entries(sample.classes, sample.rows)
+        self.entries = np.empty((sorted_lines + 1, len(rows)), np.int64)
         """Lines that the frontier keeps partitioned. The last is the frontier's list of rows."""
-        list_rows(self.entries[-1], sample.classes)
+        self.entries[-1] = rows
         self.cells: Any = sample.cells
         """The quickest way to a row's value."""
         self.values: Any = sample.cells

@@ -4,26 +4,37 @@ from ported._base.threads import Workers
 from ported.model.matrices import SparseMatrix
 from ported.tree.column_choice import Draw
 from ported.tree.layouts.base import Layout
-from ported.tree.layouts.coding import coded
+from ported.tree.layouts.coding import Coded, coded
+from ported.tree.layouts.counting import MOST_TALLIED_MASS
 from ported.tree.layouts.dense import Presorted, Unsorted
 from ported.tree.layouts.sparse import Sparse
-from ported.tree.layouts.tallied import Tallied
+from ported.tree.layouts.tallied import Tallied, Untallied
 from ported.tree.sample import Sample
 
 _FEWEST_ROWS_TO_TALLY = 1024
-# Sorting one stretch costs as much as partitioning, or tallying, so many.
-_PARTITIONS_PER_SORT, _TALLIES_PER_SORT = 9, 25
+_MOST_TALLIES_ON_DEMAND = 256  # In one column. Each node looks through them all.
+# Work on every column pays while a node draws at least one in so many.
+_TO_SHARE_TALLIES, _TO_PRESORT, _TO_CODE = 2, 6, 25
 
 
 def quickest_layout(sample: Sample, workers: Workers, draw: Draw | None) -> Layout:
     if isinstance(sample.X, SparseMatrix):
         return Sparse(sample, workers)
-    undrawn = 1 if draw is None else sample.X.shape[1] / draw.wanted
-    may_tally = len(sample.X) >= _FEWEST_ROWS_TO_TALLY and undrawn <= _TALLIES_PER_SORT
-    if may_tally and sample.has_whole_weights:
-        memo = {} if sample.memo is None else sample.memo
-        if "coded" not in memo:
-            memo["coded"] = coded(sample)
-        if memo["coded"] is not None:
-            return Tallied(sample, workers, memo["coded"])
-    return (Unsorted if undrawn > _PARTITIONS_PER_SORT else Presorted)(sample, workers)
+    one_in = 1 if draw is None else sample.X.shape[1] / draw.wanted
+    if one_in <= _TO_CODE and (table := _in_bytes(sample)) is not None:
+        if one_in <= _TO_SHARE_TALLIES:
+            return Tallied(sample, workers, table)
+        if table.distinct.shape[1] * sample.class_count <= _MOST_TALLIES_ON_DEMAND:
+            return Untallied(sample, workers, table)
+    return (Presorted if one_in <= _TO_PRESORT else Unsorted)(sample, workers)
+
+
+def _in_bytes(sample: Sample) -> Coded | None:
+    if len(sample.X) < _FEWEST_ROWS_TO_TALLY or not sample.has_whole_weights:
+        return None
+    if sample.weights is not None and sample.weights.sum() > MOST_TALLIED_MASS:
+        return None
+    memo = {} if sample.memo is None else sample.memo
+    if "coded" not in memo:
+        memo["coded"] = coded(sample)
+    return memo["coded"]

@@ -21,8 +21,7 @@ class Coded(NamedTuple):
     """Rows by columns, padded to a multiple of eight columns."""
     distinct: Array
     """Columns by codes; NaN beyond a column's last."""
-    is_binary: bool
-    """Every code is 1 or 2."""
+    has_gaps: bool
 
     @method
     def at(self, row: Any, column: Any) -> Any:
@@ -46,22 +45,27 @@ def coded(sample: Sample) -> Coded | None:
     codes, shape = np.zeros((row_count, width + -width % 8), np.uint8), (width, 1 << _HASH_BITS)
     distinct, counts = np.full((width, most + 1), np.nan), np.zeros(width, np.int64)
     buckets = _Buckets(np.full(shape, _EMPTY), np.empty(shape, np.uint8))
-    if not _encode(sample.cells, codes, distinct, counts, buckets):
+    rows = np.arange(row_count) if sample.rows is None else sample.rows
+    if not _encode(sample.cells, rows, codes, distinct, counts, buckets):
         return None
     distinct = distinct[:, : counts.max() + 1].copy()
-    is_binary = counts.max() == 2 and np.count_nonzero(distinct == distinct) == counts.sum()
-    return Coded(codes, distinct, bool(is_binary))
+    return Coded(codes, distinct, bool(np.count_nonzero(distinct == distinct) < counts.sum()))
 
 
 @bare_kernel
-def _encode(X: Any, table: Array, distinct: Array, counts: Array, buckets: _Buckets) -> bool:
-    codes, (row_count, row_step), step = raw(table), table.shape, 16 if X.column_step == 1 else 512
-    for block in range(0, row_count, step):  # In either order, a block of X stays in the cache.
-        stop = min(block + step, row_count)
-        X.warm(stop, min(stop + step, row_count))
+def _encode(
+    X: Any, rows: Array, table: Array, distinct: Array, counts: Array, buckets: _Buckets
+) -> bool:
+    codes, listed, step = raw(table), raw(rows), 16 if X.column_step == 1 else 512
+    for block in range(0, len(rows), step):  # In either order, a block of X stays in the cache.
+        stop = min(block + step, len(rows))
         for column in range(len(distinct)):
+            if column & 7 == 0 and step == 16:
+                for i in range(stop, min(stop + step, len(rows))):
+                    X.fetch(listed[i], column)
             known, code_of = raw(buckets.bits[column]), raw(buckets.code[column])
-            for row in range(block, stop):
+            for i in range(block, stop):
+                row = listed[i]
                 value = np.float64(X.at(row, column) + 0.0)
                 bits = value.view(np.uint64)
                 mixed = (bits ^ bits >> np.uint64(37)) * np.uint64(0x9E3779B97F4A7C15)
@@ -75,5 +79,5 @@ def _encode(X: Any, table: Array, distinct: Array, counts: Array, buckets: _Buck
                         return False
                     distinct[column, counts[column]], known[bucket] = value, bits
                     code_of[bucket] = counts[column] * (value == value)
-                codes[row * row_step + column] = code_of[bucket]
+                codes[row * table.shape[1] + column] = code_of[bucket]
     return True

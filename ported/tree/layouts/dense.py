@@ -30,7 +30,7 @@ class Presorted(Layout):
         if memo and "sorted" in memo:
             lines[:] = memo["sorted"]
         else:
-            sort_columns(sample.cells, self.entries[-1], sample.class_count, lines, workers)
+            sort_columns(sample.cells, self.entries[-1], sample.size, lines, workers)
             if memo is not None:
                 memo["sorted"] = lines.copy()
         self.may_have_gaps = bool(is_missing(lines[:, -1]).any())
@@ -62,5 +62,5 @@ class Unsorted(Layout):
     def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
         node, column = columns_of(nodes, draw)
         wanted = Wanted(self.entries[-1], nodes.starts[node], nodes.count[node], column)
-        keys = sort_stretches(self.cells, wanted, nodes.sample.class_count, nodes.workers)
+        keys = sort_stretches(self.cells, wanted, nodes.sample.size, nodes.workers)
         return Stretches(node, column, keys.start, keys.start + wanted.length, keys.cells, *weighed)

@@ -35,14 +35,27 @@ class Lists(NamedTuple):
     """Where each node's stretches begin, and where the last one's end."""
 
     @staticmethod
-    def of_root(lengths: Array, cells: Array, masses: Array = NO_WEIGHTS) -> Lists:
-        """List consecutive stretches, one for each column."""
-        column = lengths.nonzero()[0]
-        stop = lengths.cumsum()[column]
-        start = stop - lengths[column]
-        kept = (rank_of(cells[start] ^ cells[stop - 1]) != 0).nonzero()[0]
-        places = np.zeros_like(kept), column[kept], start[kept], stop[kept]
-        return Lists(*places, cells, masses, np.array([0, len(kept)]))
+    def empty(node_count: int, stretch_count: int, entry_count: int, has_masses: bool) -> Lists:
+        """Return room for so much, and for the one of each that is written only to be dropped."""
+        places, cells = (
+            np.empty((4, stretch_count + 1), np.int64),
+            np.empty(entry_count + 2, np.int64),
+        )
+        masses = np.empty_like(cells) if has_masses else NO_WEIGHTS
+        return Lists._make((*places, cells, masses, np.zeros(node_count + 1, np.int64)))
+
+    def trimmed(self) -> Lists:
+        count = self.bounds[-1]
+        places = self.node[:count], self.column[:count], self.start[:count], self.stop[:count]
+        return Lists._make(places + self[len(places) :])
+
+    def stretches(self, weighed: NodeWeights, is_tallied: bool) -> Stretches:
+        """Lists that are not tallied are sparse."""
+        places = self.node, self.column, self.start, self.stop, self.cells
+        weights = self.masses if is_tallied else weighed.weights
+        return Stretches(
+            *places, weights, weighed.totals, weighed.units, is_tallied, not is_tallied
+        )
 
     @method
     def close(self, stretch: int, node: int, column: int, start: int, stop: int) -> tuple[int, int]:
@@ -74,12 +87,7 @@ class Listed(Layout):
     """Of the nodes listed."""
 
     def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
-        lists = self._lists
-        places = (lists.node, lists.column, lists.start, lists.stop)
-        weights = lists.masses if self._is_tallied else weighed.weights
-        kinds = (self._is_tallied, not self._is_tallied)
-        stretches = Stretches(*places, lists.cells, weights, weighed.totals, weighed.units, *kinds)
-        bounds = lists.bounds
+        stretches, bounds = self._lists.stretches(weighed, self._is_tallied), self._lists.bounds
         if len(nodes) < len(self._ids):  # Growth is depth first, a node at a time.
             own = self._ids.searchsorted(nodes.ids[0])
             stretches = stretches.take(np.arange(bounds[own], bounds[own + 1]))
@@ -93,15 +101,9 @@ class Listed(Layout):
         old, layout = self._lists, copy(self)
         parent = parents[wanted >> 1] + self._ids.searchsorted(nodes.ids[0])
         family = Family(wanted, parent, children.starts, children.stops, self.entries[-1])
-        places = np.empty((4, 2 * len(old.node) + 1), np.int64)
-        cells, bounds = (
-            np.empty(2 * old.stop[-1] + 2, np.int64),
-            np.zeros(len(wanted) + 1, np.int64),
-        )
-        masses = np.empty_like(cells) if len(old.masses) else NO_WEIGHTS
-        self._divide(family, sides, Lists(*places, cells, masses, bounds))
-        layout._lists = Lists(*places[:, : bounds[-1]], cells, masses, bounds)
-        layout._ids = children.ids[wanted]
+        made = Lists.empty(len(wanted), 2 * len(old.node), 2 * old.stop[-1], len(old.masses) > 0)
+        self._divide(family, sides, made)
+        layout._lists, layout._ids = made.trimmed(), children.ids[wanted]
         return layout
 
     @abstractmethod

@@ -10,6 +10,7 @@ from ported.tree.entries import ZEROS_ROW, entry_of, is_zeros, rank_of, row_of
 from ported.tree.layouts.listed import Family, Listed, Lists
 from ported.tree.sample import Sample
 from ported.tree.sorting import Keys, Wanted, sort_stretches
+from ported.tree.weighing import NO_WEIGHTS
 
 _CELLS_PER_BATCH = 1 << 15  # So many stay in the cache from one step to the next.
 
@@ -21,22 +22,30 @@ class Sparse(Listed):
 
     def __init__(self, sample: Sample, workers: Workers) -> None:
         super().__init__(sample, workers)
-        table = sample.X.rows.tocsc()
+        rows, table = self.entries[-1], sample.X.rows
+        table = (table if sample.rows is None else table[sample.rows]).tocsc()
         table.eliminate_zeros()
         lengths = np.diff(table.indptr).astype(np.int64)
-        has_zeros = (lengths > 0) & (lengths < len(sample.X))
-        of_rows, firsts = (
-            entry_of(0, np.arange(len(sample.X)), sample.classes),
-            table.indptr[:-1][has_zeros],
-        )
-        cells = np.insert(of_rows[table.indices], firsts, entry_of(0, ZEROS_ROW, 0))
+        has_zeros = (lengths > 0) & (lengths < len(rows))
+        firsts = table.indptr[:-1][has_zeros]
+        cells = np.insert(rows[table.indices], firsts, entry_of(0, ZEROS_ROW, 0))
         lengths += has_zeros
         _sort_columns(np.insert(table.data, firsts, 0), cells, lengths, workers)
-        self._lists = Lists.of_root(lengths, cells)
+        self._lists = _root_lists(lengths, cells)
         self.may_have_gaps = bool(np.isnan(table.data).any())
 
     def _divide(self, family: Family, sides: Array, made: Lists) -> None:
         _keep_own_rows(self._lists, family, sides, made)
+
+
+def _root_lists(lengths: Array, cells: Array) -> Lists:
+    """List those of some consecutive stretches, one for each column, that vary."""
+    column = lengths.nonzero()[0]
+    stop = lengths.cumsum()[column]
+    start = stop - lengths[column]
+    kept = (rank_of(cells[start] ^ cells[stop - 1]) != 0).nonzero()[0]
+    places = np.zeros_like(kept), column[kept], start[kept], stop[kept]
+    return Lists(*places, cells, NO_WEIGHTS, np.array([0, len(kept)]))
 
 
 def _sort_columns(values: Array, cells: Array, lengths: Array, workers: Workers) -> None:
@@ -47,7 +56,7 @@ def _sort_columns(values: Array, cells: Array, lengths: Array, workers: Workers)
         own, length = slice(starts[part.start], starts[part.stop]), lengths[part.start : part.stop]
         places = entry_of(0, np.arange(own.stop - own.start), 0)
         wanted = Wanted(places, length.cumsum() - length, length, np.zeros_like(length))
-        keys = sort_stretches(cells_of(values[own, None]), wanted, 1, Workers(1))
+        keys = sort_stretches(cells_of(values[own, None]), wanted, (len(places), 1), Workers(1))
         _take_sorted(wanted, keys, cells[own].copy(), cells[own])
 
     workers.map(sort, batches(lengths, _CELLS_PER_BATCH))

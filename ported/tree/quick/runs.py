@@ -6,7 +6,7 @@ Where a score is convex, no cut within such a run beats both of its ends (Fayyad
 from typing import Any, NamedTuple
 
 from ported._base.compiled import method
-from ported.tree.entries import class_of, rank_of
+from ported.tree.entries import MAX_CLASSES, entry_of, rank_of
 from ported.tree.stretches import Entries
 
 MOST_RUNS = 256
@@ -26,19 +26,21 @@ class Runs(NamedTuple):
 
     @method
     def find(self, entries: Entries, first: int, stop: int) -> int:
-        """List the runs and return how many, or 0 if equal values hide where cuts may be made.
+        """List the runs and return how many, or 0 if that would not pay.
 
-        The first entry is a run of its own, as the cut before it may not be allowed.
+        The first entry is a run of its own, as the cut before it may not be allowed. A run may not
+        end in a cut if values repeat, so then it also ends with each value.
         """
         cells, ties = entries.cells, 0
         for i in range(first, stop):
             ties += rank_of(cells[i] ^ cells[i + 1]) == 0
-        if ties:
+        if 0 < 2 * ties < stop - first:
             return 0
+        fields = entry_of(-(ties > 0), 0, MAX_CLASSES - 1)
         count, mass = 1, entries.row_mass_at(first)
         self.last[0], self.passed[0], self.passed[1] = first, 0, mass
         for i in range(first + 1, stop):
             mass += entries.row_mass_at(i)
             self.last[count], self.passed[count + 1] = i, mass  # Writing regardless saves a branch.
-            count += class_of(cells[i] ^ cells[i + 1]) != 0
+            count += (cells[i] ^ cells[i + 1]) & fields != 0
         return count + (self.last[count - 1] != stop - 1)
