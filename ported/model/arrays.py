@@ -151,6 +151,22 @@ class Tree:
         return self._ancestors_among(np.arange(len(self)))
 
     @cached_property
+    def tested(self) -> Array:
+        """The columns that some split tests."""
+        return np.bincount(self.rules.column + 1)[1:].nonzero()[0]
+
+    @cached_property
+    def path_of_zeros(self) -> Array:
+        """The splits that a row of zeros meets, as far as the first by levels."""
+        path, rules = [0], self.rules
+        while not rules.level_count[node := path[-1]]:
+            child = self.right[node] if rules.threshold[node] < 0 else node + 1
+            if self.is_leaf[child]:
+                break
+            path.append(child)
+        return np.array(path, np.uint32)
+
+    @cached_property
     def links(self) -> Array:
         """What a walk needs of each inner node, side by side: a link per side, then the column.
 

@@ -11,8 +11,6 @@ from ported._base.compiled import as_int, method, prefetch, subroutine
 from ported._base.errors import InputError
 
 _MOST_DENSE_CELLS = 1 << 31
-_CACHE_LINE = 64
-_SHORT_ROW_LINES = 4
 
 
 @subroutine
@@ -42,14 +40,6 @@ class DenseCells(NamedTuple):
         """Start to bring a value into the cache."""
         prefetch(self.values, row * as_int(self.row_step) + column * as_int(self.column_step))
 
-    @method
-    def warm(self, first: int, last: int) -> None:
-        """Start to fetch these rows, if they are short. They come soonest when read in order."""
-        step, per_line = as_int(self.row_step), _CACHE_LINE // self.values.itemsize
-        if self.column_step == 1 and step <= _SHORT_ROW_LINES * per_line:
-            for place in range(first * step, last * step, per_line):
-                prefetch(self.values, place)
-
 
 class SparseCells(NamedTuple):
     """Compressed rows, each with its columns in rising order."""
@@ -63,14 +53,6 @@ class SparseCells(NamedTuple):
         start, stop = self.row_starts[row], self.row_starts[np.int64(row) + 1]
         place = last_at_most(self.columns, start, stop, column)
         return self.values[place] if stop > start and self.columns[place] == column else 0.0
-
-    @method
-    def warm(self, first: int, last: int) -> None:
-        start, stop = self.row_starts[first], self.row_starts[last]
-        per_line = _CACHE_LINE // self.columns.itemsize
-        if stop - start <= _SHORT_ROW_LINES * per_line * (last - first):
-            for place in range(start, stop, per_line):
-                prefetch(self.columns, place)
 
 
 class SparseMatrix:

@@ -84,7 +84,7 @@ class Model:
 
     def tested_columns(self) -> list[int]:
         """Return the places of the columns that some split tests."""
-        return np.bincount(self.tree.rules.column + 1)[1:].nonzero()[0].tolist()
+        return self.tree.tested.tolist()
 
     def impurities(self) -> Array:
         """Return each node's impurity, whether or not the learner left any."""

@@ -10,9 +10,9 @@ from ported._base.checks import Array
 from ported._base.compiled import kernel, method
 from ported._base.threads import Workers
 from ported.model.arrays import LEFT, RIGHT, Rules, Tree
-from ported.model.matrices import Matrix, cells_of, last_at_most
+from ported.model.matrices import Matrix, last_at_most
+from ported.model.row_blocks import ROWS_PER_BLOCK, blocks_of
 
-_ROWS_IN_STEP = 128
 _ROWS_WARMED_PER_STEP = 12
 _ROWS_WORTH_A_THREAD = 1 << 17
 _ROWS_PER_CALL = 1 << 18  # Between calls, Python can notice Ctrl-C.
@@ -62,28 +62,31 @@ def find_leaves(tree: Tree, X: Matrix, threads: int = 1) -> Array:
     if len(tree) == 1:
         return ends
     tests = Tests.of(rules) if len(rules.levels) else _NumberTests(rules.threshold, rules.missing)
-    given = (cells_of(X), tree.links, tests, ends)
+
+    def descend(first: int, last: int) -> None:
+        _descend(blocks_of(X, tree), tree.links, tests, ends, first, last)
+
     if row_count <= _ROWS_WORTH_A_THREAD:
-        _descend(*given, 0, row_count)
+        descend(0, row_count)
         return ends
     step = max(_ROWS_WORTH_A_THREAD, min(_ROWS_PER_CALL, -(-row_count // threads)))
     with Workers(threads) as workers:
         firsts = range(0, row_count, step)
-        workers.map(lambda first: _descend(*given, first, min(first + step, row_count)), firsts)
+        workers.map(lambda first: descend(first, min(first + step, row_count)), firsts)
     return ends
 
 
 @kernel
 def _descend(X: Any, links: Array, tests: Any, ends: Array, first: int, last: int) -> None:
     """Walk many rows in step, without branches, so that their memory reads overlap."""
-    rows, nodes = np.empty(_ROWS_IN_STEP, np.uint64), np.empty(_ROWS_IN_STEP, np.uint32)
+    rows, nodes = np.empty(ROWS_PER_BLOCK, np.uint64), np.empty(ROWS_PER_BLOCK, np.uint32)
     warmed = first
-    for block in range(first, last, _ROWS_IN_STEP):
-        count = min(_ROWS_IN_STEP, last - block)
+    for block in range(first, last, ROWS_PER_BLOCK):
+        count = min(ROWS_PER_BLOCK, last - block)
         X.warm(warmed, block + count)
-        warmed, next_end = block + count, min(block + 2 * _ROWS_IN_STEP, last)
+        warmed, next_end = block + count, min(block + 2 * ROWS_PER_BLOCK, last)
         for i in range(count):
-            rows[i], nodes[i] = block + i, 0
+            rows[i], nodes[i] = block + i, X.enter(block + i)
         while count:
             kept, ahead = 0, min(warmed + _ROWS_WARMED_PER_STEP, next_end)
             X.warm(warmed, ahead)  # The next block arrives while this one is walked.
@@ -95,3 +98,4 @@ def _descend(X: Any, links: Array, tests: Any, ends: Array, first: int, last: in
                 ends[row] = nodes[np.uint64(kept)] = link >> 1
                 kept += link & 1
             count = kept
+        X.leave(block, min(block + ROWS_PER_BLOCK, last))

@@ -52,6 +52,15 @@ def is_zeros(entry: Any) -> Any:
     return row_of(entry) == ZEROS_ROW
 
 
+@subroutine
+def count_ties(cells: Any, first: int, stop: int) -> int:
+    """Count the entries among these whose value the next one repeats."""
+    ties = 0
+    for i in range(first, stop):
+        ties += rank_of(cells[i] ^ cells[i + 1]) == 0
+    return ties
+
+
 def row_entries(classes: Array, rows: Array | None = None) -> Array:
     """Return the entries of these rows, or of all, with rank 0."""
     if rows is None:

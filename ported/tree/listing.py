@@ -11,7 +11,7 @@ from ported._base.checks import Array
 from ported._base.compiled import bare_kernel, likely, raw
 from ported._base.threads import Workers, batches
 from ported.tree.cuts import Cuts, Scored
-from ported.tree.entries import class_of, is_zeros, rank_of
+from ported.tree.entries import class_of, count_ties, is_zeros, rank_of
 from ported.tree.stretches import Stretches, Windows
 
 Judge = Callable[[Cuts, Array, Array], Scored]
@@ -67,16 +67,23 @@ def each_batch(stretches: Stretches, cuts: Cuts, judge: Judge) -> list[Scored]:
 def _list_cuts(
     stretches: Stretches, spans: Spans, first: int, last: int, stretch: Array, size: Array
 ) -> int:
-    cells, count = raw(stretches.cells), 0
+    cells, sizes, count = raw(stretches.cells), raw(size), 0
     for span in range(first, last):
-        own, step, low = spans.stretch[span], spans.step[span], spans.low[span]
+        own, step, low, first_cut = spans.stretch[span], spans.step[span], spans.low[span], count
         start, place, final = stretches.start[own], low + 1, spans.high[span] - 1
         while final > low and rank_of(cells[final] ^ cells[final - 1]) == 0:
             final -= 1
+        is_plain = spans.skips_pure and step == 1 and not stretches.is_sparse
+        if is_plain and place < final and not count_ties(cells, low, final):
+            sizes[count], count = place - start, count + 1
+            for i in range(place + 1, final):
+                sizes[count] = i - start  # Writing regardless saves a branch.
+                count += class_of(cells[i] ^ cells[i - 1]) != 0
+            place = final
         while place <= final:
             while rank_of(cells[place] ^ cells[place - 1]) == 0:
                 place += 1
-            stretch[np.uint64(count)], size[np.uint64(count)] = own, place - start
+            sizes[count] = place - start
             listed, place, count = place, max(place + 1, min(place + step, final)), count + 1
             if spans.skips_pure and not is_zeros(cells[listed]):
                 while (
@@ -88,38 +95,53 @@ def _list_cuts(
                 # The class changes here. If that is amid equal values, their start is wanted too.
                 while listed + 1 < place < final and rank_of(cells[place] ^ cells[place - 1]) == 0:
                     place -= 1
+        for cut in range(first_cut, count):
+            raw(stretch)[cut] = own
     return count
 
 
 @bare_kernel
-def _side_masses(stretches: Stretches, cuts: Cuts, first: int, left: Array, sides: Array) -> None:
-    """Fill `sides` from cut `first` on. `left` has the masses of the cut before."""
+def _side_masses(stretches: Stretches, cuts: Cuts, first: int, masses: Array, sides: Array) -> None:
+    """Fill `sides` from cut `first` on. `masses` are those left of the cut before."""
     entries, count = stretches.reader(), sides.shape[2]
-    cells, owners, sizes, class_count = entries.cells, raw(cuts.stretch), raw(cuts.size), len(left)
-    bits = min(31, 64 // class_count)
+    cells, owners, sizes = entries.cells, raw(cuts.stretch), raw(cuts.size)
+    left, class_count = raw(masses), len(masses)
+    bits = min(31, 63 // class_count)
     full = (1 << bits) - 1
     may_pack = not (entries.is_weighted or stretches.is_tallied or stretches.is_sparse)
-    for cut in range(first, first + count):
-        stretch, node = owners[cut], cuts.node[cut]
-        start, done, totals = stretches.start[stretch], 0, raw(stretches.totals[node])
+    cut, on_left, on_right = first, raw(sides[0]), raw(sides[1])
+    while cut < first + count:
+        stretch, node, done = owners[cut], cuts.node[cut], 0
+        start, totals, unit = (
+            stretches.start[stretch],
+            raw(stretches.totals[node]),
+            stretches.units[node],
+        )
         if cut and owners[cut - 1] == stretch:
             done = sizes[cut - 1]
         else:
             for j in range(class_count):
                 left[j] = 0
-        gap = sizes[cut] - done
-        if may_pack and _SHORTEST_PACKED <= gap <= full:
-            packed, done = entries.packed_masses(start + done, start + sizes[cut], bits), sizes[cut]
+        while cut < first + count and owners[cut] == stretch:
+            packed = 0
+            if may_pack and _SHORTEST_PACKED <= sizes[cut] - done <= full:
+                packed, done = (
+                    entries.packed_masses(start + done, start + sizes[cut], bits),
+                    sizes[cut],
+                )
+            for i in range(start + done, start + sizes[cut]):
+                if likely(not is_zeros(cells[i])):
+                    left[class_of(cells[i])] += entries.mass_at(i)
+                    continue
+                for j in range(class_count):
+                    left[j] = totals[j]
+                for other in range(i + 1, stretches.stop[stretch]):
+                    left[class_of(cells[other])] -= entries.mass_at(other)
             for j in range(class_count):
-                left[j] += packed >> (bits * j) & full
-        for i in range(start + done, start + sizes[cut]):
-            if likely(not is_zeros(cells[i])):
-                left[class_of(cells[i])] += entries.mass_at(i)
-                continue
-            for j in range(class_count):
-                left[j] = totals[j]
-            for other in range(i + 1, stretches.stop[stretch]):
-                left[class_of(cells[other])] -= entries.mass_at(other)
-        unit, place = stretches.units[node], np.uint64(cut - first)
-        for j in range(class_count):
-            sides[0, j, place], sides[1, j, place] = left[j] * unit, (totals[j] - left[j]) * unit
+                left[j], packed, place = (
+                    left[j] + (packed & full),
+                    packed >> bits,
+                    j * count + cut - first,
+                )
+                on_left[place], on_right[place] = left[j] * unit, (totals[j] - left[j]) * unit
+            done, cut = sizes[cut], cut + 1

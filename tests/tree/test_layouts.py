@@ -12,7 +12,7 @@ from ported.criteria.shapes import Impurity, as_criterion
 from ported.model.matrices import SparseMatrix
 from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
-from ported.tree import concave, sorting
+from ported.tree import concave, frontier, sorting
 from ported.tree.column_choice import Draw, columns_of
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
@@ -22,7 +22,7 @@ from ported.tree.layouts.choosing import quickest_layout
 from ported.tree.layouts.coding import coded
 from ported.tree.layouts.dense import Presorted, Unsorted
 from ported.tree.layouts.sparse import Sparse
-from ported.tree.layouts.tallied import Tallied
+from ported.tree.layouts.tallied import Tallied, Untallied
 from ported.tree.sample import Sample
 from ported.tree.score_splitter import ScoreSplitter
 
@@ -35,6 +35,7 @@ SCORES = ["Shannon", "gini", "gain_ratio", "hellinger", gini, Impurity("mine", g
 LAYOUTS = {
     "unsorted": Unsorted,
     "tallied": lambda sample, workers: Tallied(sample, workers, coded(sample)),
+    "untallied": lambda sample, workers: Untallied(sample, workers, coded(sample)),
     "sparse": Sparse,
 }
 
@@ -88,7 +89,7 @@ def test_the_layout_changes_nothing(layout, score, seed, monkeypatch):
     monkeypatch.setattr(concave, "_SHORTEST_SAMPLED", 16)
     monkeypatch.setattr(coding, "_ROWS_PER_ENTRY", 0.01)
     chance, X, y, class_count, weights = table(seed)
-    if layout == "tallied" and weights is not None:
+    if "tallied" in layout and weights is not None:
         weights = np.ceil(weights)
     limits = chance.choice([1, 1, 4]), chance.choice([None, None, 2, 5]), chance.choice([0, 0, 6.5])
     hooks = LastOffer() if seed % 5 == 4 else None
@@ -100,6 +101,54 @@ def test_the_layout_changes_nothing(layout, score, seed, monkeypatch):
     assert find_leaves(tree, kept).tolist() == find_leaves(tree, X).tolist()
 
 
+@pytest.mark.parametrize("layout", ["tallied", "untallied"])
+@pytest.mark.parametrize("width", [3, 8, 21])
+@pytest.mark.parametrize("kind", ["plain", "missing", "weighted"])
+def test_binary_columns_are_counted_right(layout, width, kind):
+    """Long runs of one class and of the second value would overflow a byte first."""
+    chance = np.random.default_rng(width)
+    X = (chance.random((3000, width)) < np.linspace(0.5, 0.999, width)) * 1.0
+    X[0] = 0
+    y = (X[:, 0] * chance.integers(1, 3, len(X)) * (chance.random(len(X)) < 0.1)).astype(int)
+    if kind == "missing":
+        X[:, 1] = np.where(X[:, 1], 1, np.nan)
+    sample = Sample(X, y, 3, chance.integers(1, 4, len(X)) if kind == "weighted" else None)
+    assert fields(grown(sample, LAYOUTS[layout], "gini")) == fields(grown(sample, Presorted, gini))
+
+
+@pytest.mark.parametrize("layout", ["presorted", *LAYOUTS])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_row_of_weight_0_is_as_good_as_absent(layout, seed, monkeypatch):
+    monkeypatch.setattr(coding, "_ROWS_PER_ENTRY", 0.01)
+    monkeypatch.setattr(frontier, "_MOST_SIDES_IN_BYTES", 50)
+    chance, X, y, class_count, _ = table(seed)
+    weights = chance.poisson(0.5, len(y)) * (1 if "tallied" in layout else [1, 0.3][seed % 2])
+    weights[-1], limits = 1, (1 + seed % 3, [None, 3][seed // 4], 0.0)
+    kept = weights > 0
+    rest = Sample(X[kept], y[kept], class_count, weights[kept])
+    expected = grown(rest, Presorted, "gini", limits)
+    X = SparseMatrix(sparse.csr_array(X)) if layout == "sparse" else X
+    tree = grown(Sample(X, y, class_count, weights), LAYOUTS.get(layout, Presorted), "gini", limits)
+    assert (fields(tree), tree.count.tolist()) == (fields(expected), expected.count.tolist())
+
+
+def test_weights_too_heavy_to_tally_give_the_tree_of_light_ones():
+    chance = np.random.default_rng(0)
+    X, y, weights = chance.integers(0, 4, (2000, 5)), *chance.integers(1, 3, (2, 2000))
+    light, heavy = (TreeClassifier().fit(X, y, weights * scale) for scale in (1, 2**30))
+    assert fields(heavy.model_.tree)[:3] == fields(light.model_.tree)[:3]
+
+
+@pytest.mark.parametrize("density", [0.003, 0.3])
+def test_sparse_rows_end_where_dense_ones_do(density):
+    """The thinner table grows a long path of zeros, with turns both ways."""
+    chance = np.random.default_rng(0)
+    X = chance.choice([-2, -1, 1, 2, np.nan], (1500, 200)) * 1.0
+    X[chance.random(X.shape) > density] = 0
+    fitted = TreeClassifier().fit(X[:900], chance.integers(0, 3, 900))
+    assert fitted.apply(sparse.csr_array(X)).tolist() == fitted.apply(X).tolist()
+
+
 def test_each_kind_of_table_gets_its_layout():
     X, y = np.random.default_rng(0).normal(size=(2000, 100)), np.arange(2000) % 2
 
@@ -109,7 +158,8 @@ def test_each_kind_of_table_gets_its_layout():
     assert layout(X) is layout(X, Draw(50, None)) is Presorted
     assert layout(np.column_stack([X.round(), X[:, 0]])) is Presorted
     assert layout(X, Draw(10, None)) is Unsorted
-    assert layout(X.round()) is Tallied
+    assert layout(X.round()) is layout(X.round(), Draw(50, None)) is Tallied
+    assert layout(X.round(), Draw(10, None)) is Untallied
     assert layout(SparseMatrix(sparse.csr_array(X))) is Sparse
 
 

@@ -1,6 +1,8 @@
 """Screening must never change a tree: compare it with scoring every cut exactly."""
 
 from dataclasses import replace
+from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -123,6 +125,51 @@ def test_leaps_pass_over_no_best_cut(name, class_count, weighted):
         return shape(ours.fit(X, y, weights).model_), shape(rs.model)
 
     assert shapes(replace) == shapes(exhaustive)
+
+
+@pytest.mark.parametrize(
+    ("name", "weighted"),
+    [
+        *product(["Shannon", "gini", *SPLIT_SCORES], [None, "whole", "fractions"]),
+        # Light rows then change only digits that count as tied. Shannon's ties have another width.
+        *product(["gini", *SPLIT_SCORES], ["far apart"]),
+    ],
+)
+@pytest.mark.parametrize("least", [1, 7])
+def test_runs_of_one_class_hide_no_best_cut(name, least, weighted):
+    """One class prevails, so runs are long. Columns have no ties, some, or little else."""
+    chance = np.random.default_rng(least)
+    X, y = chance.normal(size=(1500, 4)), chance.choice(3, 1500, p=[0.85, 0.1, 0.05])
+    X[:, 1], X[:, 2], X[::9, 3] = X[:, 1].round(3), X[:, 2].round(1), np.nan
+    weights = {
+        "whole": chance.integers(1, 4, len(y)),
+        "fractions": chance.uniform(1, 4, len(y)),
+        "far apart": 10.0 ** chance.choice([0, 15], len(y)),
+    }.get(weighted)
+    criterion = as_criterion(name)
+    trees = [
+        TreeClassifier(each, min_samples_leaf=least).fit(X, y, weights).model_
+        for each in (name, exhaustive(criterion.without_quirks or criterion))
+    ]
+    assert shape(trees[0]) == shape(trees[1])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_gini_takes_the_first_best_cut_in_exact_arithmetic(seed):
+    chance = np.random.default_rng(seed)
+    X, y = chance.integers(0, 12, (24, 30)), np.arange(24) % 3
+    weights = chance.integers(1, 3, len(y)) * [1, 3, 100_003][seed % 3]
+
+    def purity(cut):
+        is_left = X[:, cut[0]] <= cut[1]
+        sides = [np.bincount(y[side], weights[side]).astype(int) for side in (is_left, ~is_left)]
+        return sum(Fraction(int(masses @ masses), int(masses.sum())) for masses in sides)
+
+    cuts = [(j, value) for j in range(X.shape[1]) for value in np.unique(X[:, j])[:-1]]
+    column, value = max(cuts, key=purity)
+    rules = TreeClassifier("gini", max_depth=1).fit(X, y, weights).model_.tree.rules
+    assert rules.column[0] == column
+    assert X[X[:, column] <= rules.threshold[0], column].max() == value
 
 
 @pytest.mark.parametrize(("name", "parameters"), ENTROPIES[1:-1])

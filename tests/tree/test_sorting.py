@@ -2,10 +2,21 @@ import numpy as np
 import pytest
 
 from ported import InputError
-from ported.tree.entries import MAX_CLASSES, MAX_ROWS, class_of, is_missing, rank_of, row_of
+from ported._base.threads import Workers
+from ported.model.matrices import cells_of
+from ported.tree import sorting
+from ported.tree.entries import (
+    MAX_CLASSES,
+    MAX_ROWS,
+    class_of,
+    is_missing,
+    rank_of,
+    row_entries,
+    row_of,
+)
 from ported.tree.frontier import Frontier
 from ported.tree.sample import Sample
-from ported.tree.sorting import rising_order
+from ported.tree.sorting import Wanted, rising_order, sort_stretches
 
 ULP = np.finfo(float).eps
 COLUMNS = {
@@ -33,6 +44,21 @@ def test_columns_sort_as_a_stable_argsort_does(kind, count):
     assert is_missing(entries).tolist() == np.isnan(ordered).tolist()
     equal = (ordered[1:] == ordered[:-1]) | np.isnan(ordered[:-1])
     assert (np.diff(rank_of(entries)) == 0).tolist() == equal.tolist()
+
+
+@pytest.mark.parametrize("kind", COLUMNS)
+def test_stretches_of_every_length_sort_apart(kind, monkeypatch):
+    monkeypatch.setattr(sorting, "_CELLS_PER_SORT", 600)
+    chance = np.random.default_rng(0)
+    lengths = np.array([0, 1, 8, 9, 300, 256, 257, 257, 257, 257, 2, 1000, 0, 128, 129])
+    X = COLUMNS[kind](chance, 2 * lengths.sum()).reshape(-1, 2)
+    rows = row_entries(np.zeros(len(X), int), chance.permutation(len(X)))
+    wanted = Wanted(rows, lengths.cumsum() - lengths, lengths, np.arange(len(lengths)) % 2)
+    keys = sort_stretches(cells_of(X), wanted, (len(X), 1), Workers(1))
+    for first, length, column, start in zip(*wanted[1:], keys.start, strict=True):
+        own = np.sort(row_of(rows[first : first + length]))
+        expected = own[X[own, column].argsort(kind="stable")]
+        assert row_of(keys.cells[start : start + length]).tolist() == expected.tolist()
 
 
 def test_the_last_class_fits_and_one_more_is_refused():

@@ -6,7 +6,7 @@ Where a score is convex, no cut within such a run beats both of its ends (Fayyad
 from typing import Any, NamedTuple
 
 from ported._base.compiled import method
-from ported.tree.entries import MAX_CLASSES, entry_of, rank_of
+from ported.tree.entries import MAX_CLASSES, count_ties, entry_of
 from ported.tree.stretches import Entries
 
 MOST_RUNS = 256
@@ -31,9 +31,7 @@ class Runs(NamedTuple):
         The first entry is a run of its own, as the cut before it may not be allowed. A run may not
         end in a cut if values repeat, so then it also ends with each value.
         """
-        cells, ties = entries.cells, 0
-        for i in range(first, stop):
-            ties += rank_of(cells[i] ^ cells[i + 1]) == 0
+        cells, ties = entries.cells, count_ties(entries.cells, first, stop)
         if 0 < 2 * ties < stop - first:
             return 0
         fields = entry_of(-(ties > 0), 0, MAX_CLASSES - 1)
