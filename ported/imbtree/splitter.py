@@ -2,28 +2,30 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from ported._base.arithmetic import c_log, ordered_sum
 from ported._base.checks import Array
 from ported._base.r_numbers import number_text
+from ported._base.threads import Workers
 from ported.criteria.shapes import SplitScore
 from ported.imbtree.level_order import level_keys
 from ported.imbtree.problem import Problem, over_thresholds
 from ported.model.arrays import RIGHT, STOP, Rules
 from ported.tree.cuts import Cuts, Scored
 from ported.tree.dividing import divide
-from ported.tree.entries import rank_of
+from ported.tree.entries import rank_of, rows_before
 from ported.tree.frontier import Frontier
+from ported.tree.layouts.base import Layout
+from ported.tree.layouts.choosing import quickest_layout
 from ported.tree.layouts.dense import Presorted
 from ported.tree.levels import line_up_levels, with_level_sets
 from ported.tree.quick.screen import Objective
+from ported.tree.sample import Sample
 from ported.tree.search import Search
 from ported.tree.side_sums import SideSums
 from ported.tree.splits import Splits
-from ported.tree.stretches import Stretches
 
 LINES = (
     *("value", "value_left", "value_right", "n_left", "n_right", "balance"),
@@ -39,8 +41,6 @@ NOTES = np.dtype([("measure", float), ("error", float), ("decision", int), ("lab
 class RatioSplitter:
     """Finds the split with the best gain ratio, as `BestSplitGlobal` does."""
 
-    layout = Presorted
-
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._search = Search(problem.sample, problem.score, problem.split_scale, is_ratio=True)
@@ -54,6 +54,11 @@ class RatioSplitter:
         if problem.overfit == "avoid":
             with np.errstate(all="ignore"):
                 self._label_scale = np.nan_to_num(1 / problem.thresholds, nan=0, posinf=0)
+
+    def layout(self, sample: Sample, workers: Workers) -> Layout:
+        if len(sample.categorical) or self._side_sums.columns or self.problem.cost is not None:
+            return Presorted(sample, workers)
+        return quickest_layout(sample, workers, None)
 
     def best(self, nodes: Frontier) -> Splits:
         rows = self.best_rows(nodes)
@@ -86,23 +91,22 @@ class RatioSplitter:
         )
         _, lines = rows = Scored(cuts, np.zeros((len(LINES), width)))
         cuts.size[found.column], lines[:, found.column] = found.size, numbers
-        ends = node.entries[:-1, node.starts[0]] ^ node.entries[:-1, node.stops[0] - 1]
-        return _without_nan(rows.take((rank_of(ends) != 0) | ~node.sample.is_categorical))
+        if len(node.sample.categorical):
+            ends = node.entries[:-1, node.starts[0]] ^ node.entries[:-1, node.stops[0] - 1]
+            rows = rows.take((rank_of(ends) != 0) | ~node.sample.is_categorical)
+        return _without_nan(rows)
 
     def all_rows(self, node: Frontier) -> Scored:
         """Return every admissible candidate's row."""
-        judge, objective = partial(self._judge, node, False), Objective(self._min_rows)
-        return self._search.run(node, self._lined_up(node), objective, judge, screened=False)
+        return self._searched(node, Objective(self._min_rows), False, screened=False)
 
     def splits(self, nodes: Frontier, rows: Scored) -> Splits:
         """Turn rows into rules. A threshold is the number that its text denotes."""
         node, column, size, _ = cuts = rows.cuts
-        starts, stops = nodes.starts[node], nodes.stops[node]
-        exact = nodes.values(column, starts + size - 1)
+        places = np.array([size * 0, size - 1, nodes.count[node] - 1])
+        lowest, exact, highest = nodes.layout.nth_values(nodes, node, column, places)
         written = np.array([float(number_text(value)) for value in exact.tolist()])
-        divides = (nodes.values(column, starts) <= written) & (
-            written < nodes.values(column, stops - 1)
-        )
+        divides = (lowest <= written) & (written < highest)
         # threshold-15-digits, threshold-empties-child
         threshold = np.where(divides, written, exact)
         return self._noted(with_level_sets(Rules.numeric(column, threshold), nodes, cuts), rows)
@@ -125,20 +129,28 @@ class RatioSplitter:
         notes["measure"], notes["error"] = lines[MEASURES].T, lines[ERRORS].T
         return Splits(cuts.node, replace(rules, missing=missing), lines[VALUE], notes)
 
-    def _lined_up(self, nodes: Frontier) -> Stretches:
+    def _searched(
+        self, nodes: Frontier, objective: Objective, best_only: bool, **how: bool
+    ) -> Scored:
+        """Return candidates' rows. Their cuts' sizes are in rows of data, whatever the layout."""
         stretches = self._search.stretches(nodes)
         if self._is_unordered.any():
             line_up_levels(nodes, stretches, self._is_unordered, level_keys)
-        return stretches
+        before = rows_before(stretches.cells, stretches.stop) if stretches.is_tallied else None
+
+        def judge(cuts: Cuts, left: Array, right: Array) -> Scored:
+            if before is not None:
+                starts = stretches.start[cuts.stretch]
+                cuts = cuts._replace(size=before[starts + cuts.size] - before[starts])
+            return self._judge(nodes, best_only, cuts, left, right)
+
+        return self._search.run(nodes, stretches, objective, judge, **how)
 
     def _rows(self, nodes: Frontier, per_column: bool) -> Scored:
         """Return columns' best rows: every column's, or at least those that could win."""
         objective = Objective(self._min_rows, nodes.notes["measure"].copy(), self._label_scale)
-        judge = partial(self._judge, nodes, True)
         screened = not isinstance(self.problem.score, SplitScore)
-        rows = self._search.run(
-            nodes, self._lined_up(nodes), objective, judge, per_column, screened
-        )
+        rows = self._searched(nodes, objective, True, per_column=per_column, screened=screened)
         return _best(rows, per_column=True)
 
     def _judge(

@@ -61,6 +61,11 @@ def count_ties(cells: Any, first: int, stop: int) -> int:
     return ties
 
 
+def rows_before(tallies: Array, stops: Array) -> Array:
+    """Return how many rows the tallied entries before each place stand for, up to the last stop."""
+    return np.append(0, row_of(tallies[: stops.max(initial=0)]).cumsum())
+
+
 def row_entries(classes: Array, rows: Array | None = None) -> Array:
     """Return the entries of these rows, or of all, with rank 0."""
     if rows is None:

@@ -3,12 +3,14 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
 from ported import InputError
 from ported._base import threads
 from ported.criteria.shapes import Impurity, as_criterion
+from ported.imbtree import ImbTreeEntropy
 from ported.model.matrices import SparseMatrix
 from ported.model.routing import find_leaves
 from ported.sklearn import TreeClassifier
@@ -17,7 +19,7 @@ from ported.tree.column_choice import Draw, columns_of
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow, is_mixed
 from ported.tree.hooks import Hooks
-from ported.tree.layouts import coding
+from ported.tree.layouts import choosing, coding
 from ported.tree.layouts.choosing import quickest_layout
 from ported.tree.layouts.coding import coded
 from ported.tree.layouts.dense import Presorted, Unsorted
@@ -147,6 +149,28 @@ def test_sparse_rows_end_where_dense_ones_do(density):
     X[chance.random(X.shape) > density] = 0
     fitted = TreeClassifier().fit(X[:900], chance.integers(0, 3, 900))
     assert fitted.apply(sparse.csr_array(X)).tolist() == fitted.apply(X).tolist()
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_tallying_changes_no_tree_of_r(seed, monkeypatch):
+    chance = np.random.default_rng(seed)
+    data = pd.DataFrame(chance.normal(size=(1200, 5)).round() / 3).add_prefix("x").assign(x4=1.0)
+    data["y"] = pd.Categorical(np.digitize(data.x0 + chance.normal(size=len(data)), [0, 1]))
+    settings = {
+        "type": ["Shannon", "Renyi", "twoing", "Tsallis"][seed % 4],
+        "entropy_par": [1, 2, None, 0.5][seed % 4],
+        "weights": chance.integers(1, 4, len(data)) if seed % 3 == 1 else None,
+        "overfit": ["none", "avoid"][seed // 4 % 2],
+        "depth": 9 if seed < 8 else 5,
+        "hooks": None if seed < 8 else LastOffer(),
+    }
+    made, trees = [], []
+    monkeypatch.setattr(choosing, "Tallied", lambda *given: made.append(1) or Tallied(*given))
+    for fewest in (0, np.inf):
+        monkeypatch.setattr(choosing, "_FEWEST_ROWS_TO_TALLY", fewest)
+        trees.append(fields(ImbTreeEntropy("y", data.columns[:-1], data, **settings).model.tree))
+    assert made
+    assert trees[0] == trees[1]
 
 
 def test_each_kind_of_table_gets_its_layout():

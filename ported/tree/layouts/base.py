@@ -38,6 +38,13 @@ class Layout(ABC):
     def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
         """Return the nodes' stretches of all columns, or of those drawn; constant ones or not."""
 
+    def nth_values(self, nodes: Frontier, node: Array, column: Array, places: Array) -> Array:
+        """Return the values at these places, from 0, of nodes' sorted rows, in columns that vary.
+
+        Only a layout that holds all columns sorted or tallied can tell.
+        """
+        return nodes.values(column, nodes.starts[node] + places)
+
     def divided(
         self, nodes: Frontier, parents: Array, children: Frontier, wanted: Array, sides: Array
     ) -> Layout:

@@ -15,7 +15,7 @@ from ported._base.compiled import as_int, bare_kernel, raw
 from ported._base.threads import Workers
 from ported.model.matrices import cells_of
 from ported.tree.column_choice import Draw, columns_of
-from ported.tree.entries import class_of, rank_of, row_of
+from ported.tree.entries import class_of, rank_of, row_of, rows_before
 from ported.tree.layouts.base import Layout
 from ported.tree.layouts.coding import Coded
 from ported.tree.layouts.counting import Counter, tally_of, write_tally
@@ -51,6 +51,14 @@ class Tallied(Listed, Untallied):
         rows, columns = self.entries[-1], np.arange(len(table.distinct))
         ends = np.array([[0], [len(rows)]])
         self._lists = self._counter.lists(rows, ends[0], ends[1], columns * 0, columns)
+
+    def nth_values(self, nodes: Frontier, node: Array, column: Array, places: Array) -> Array:
+        lists, width = self._lists, len(self.cells.distinct)
+        wanted = (node + self._ids.searchsorted(nodes.ids[0])) * width + column
+        starts = lists.start[(lists.node * width + lists.column).searchsorted(wanted)]
+        before = rows_before(lists.cells, lists.stop)
+        found = before.searchsorted(before[starts] + places, "right") - 1
+        return self.cells.distinct[column, rank_of(lists.cells[found]) + 1]
 
     def _divide(self, family: Family, sides: Array, made: Lists) -> None:
         _share_out(self._lists, family, self._counter, made)
