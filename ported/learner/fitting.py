@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -48,11 +48,11 @@ def fit_tree(kind: str, rows: Training, settings: Settings, user_hooks: Any = No
     rows = rows.with_classes(classes if rows.target.order != "declared" else sorted(classes))
     classes, columns = list(rows.target.classes), rows.columns
     # An array of costs, and a tie between classes, follow the order of an estimator's classes_.
-    listed = np.arange(len(classes))
+    by_label = np.arange(len(classes))
     if rows.target.order == "ordinal":
-        listed = np.array(classes, object).argsort()
-    listed_cost = settings.cost_matrix([classes[j] for j in listed])
-    cost = None if listed_cost is None else listed_cost[np.ix_(*[listed.argsort()] * 2)]
+        by_label = np.array(classes, object).argsort()
+    sorted_cost = settings.cost_matrix([classes[j] for j in by_label])
+    cost = None if sorted_cost is None else sorted_cost[np.ix_(*[by_label.argsort()] * 2)]
 
     criterion: Any = settings.bound_criterion()
     sample, context = _sample(settings, rows, criterion, cost)
@@ -97,15 +97,18 @@ def fit_tree(kind: str, rows: Training, settings: Settings, user_hooks: Any = No
     probabilities = monotonic.probabilities(tree) if monotonic else tree.shares
 
     def describe(own: Settings) -> dict[str, Any]:
-        return _saved_settings(own, criterion, listed_cost, monotonic)
+        return _saved_settings(own, criterion, sorted_cost, monotonic)
 
+    in_order = probabilities[:, by_label] if rows.target.order == "ordinal" else probabilities
     model = rows.model(
         kind,
         tree,
         probabilities=probabilities,
-        labels=listed[cheapest_classes(probabilities.take(listed, axis=1), listed_cost)],
+        labels=by_label[cheapest_classes(in_order, sorted_cost)],
         settings=describe(settings),
-        impurity=_impurity(criterion, tree.shares),
+        impurity=_impurity(criterion, tree.shares)
+        if monotonic or _is_own_impurity(criterion)
+        else None,
         midpoints=True,
     )
     return FittedTree(model, risk, cost, describe)
@@ -156,9 +159,12 @@ def _column_choice(settings: Settings, width: int) -> Draw | None:
 
 def _impurity(criterion: Criterion, p: Array) -> Array:
     """Return the criterion's impurity; Shannon's if it has none."""
-    if isinstance(criterion, Impurity) and criterion.screen_form() != ShannonForm():
-        return criterion(p)
-    return shannon_bits(p)
+    return criterion(p) if _is_own_impurity(criterion) else shannon_bits(p)
+
+
+def _is_own_impurity(criterion: Criterion) -> TypeGuard[Impurity]:
+    """Tell whether it is an impurity other than Shannon's."""
+    return isinstance(criterion, Impurity) and criterion.screen_form() != ShannonForm()
 
 
 def _saved_settings(

@@ -55,6 +55,7 @@ def _places(cost: Any, axis: int, classes: Sequence[Any]) -> Array:
 def cheapest_classes(p: Array, cost: Array | None) -> Array:
     """Return the class of least expected cost for each row of probabilities; the first, if tied."""
     if cost is None:
-        return p.argmax(axis=1)
+        # NumPy is slow along short rows.
+        return (p[:, 1] > p[:, 0]).astype(np.int64) if p.shape[1] == 2 else p.argmax(axis=1)
     expected = p @ cost
     return (expected <= expected.min(axis=1, keepdims=True) * (1 + 1e-14)).argmax(axis=1)

@@ -107,7 +107,7 @@ class TreeClassifier(TreeEstimator):
         unpruned = clone(self).set_params(ccp_alpha=0.0, pruning=None)
         model = unpruned.fit(X, y, sample_weight, side).model_
         mass = model.tree.mass
-        alphas, impurities = weakest_links(model.tree, model.impurity * (mass / mass[0]))
+        alphas, impurities = weakest_links(model.tree, model.impurities() * (mass / mass[0]))
         return Bunch(ccp_alphas=alphas, impurities=impurities)
 
     def get_depth(self) -> int:

@@ -49,9 +49,10 @@ def _divide_rows(
         if len(entries) > 1:
             _mark_sorted(X, raw(entries[column]), start, stop, tests, rule, side_of)
         else:  # Then no column is categorical.
+            limit, nan_is_left = tests.numbers.threshold[rule], tests.numbers.missing[rule] == LEFT
             for i in range(start, stop):
                 value = X.at(row_of(rows[i]), column)
-                side_of[row_of(rows[i])] = tests.numbers.side(np.uint64(rule), value) != LEFT
+                side_of[row_of(rows[i])] = value > limit if nan_is_left else not value <= limit
         right_count = partition_run(rows, start, stop, side_of, False, raw(spare))
         counts[rule, LEFT], counts[rule, RIGHT] = stop - start - right_count, right_count
 
