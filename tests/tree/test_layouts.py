@@ -118,6 +118,18 @@ def test_binary_columns_are_counted_right(layout, width, kind):
     assert fields(grown(sample, LAYOUTS[layout], "gini")) == fields(grown(sample, Presorted, gini))
 
 
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("last", [0, -0.0, -28, -29, 99, 100, 256, 0.5, 1e-30, np.inf, np.nan])
+@pytest.mark.parametrize("low", [-99, 0, 96])
+def test_codes_stand_for_the_values(order, kind, last, low):
+    X = np.asarray(np.random.default_rng(0).integers(low, low + 4, (2000, 11)), kind, order=order)
+    X[-1, -1] = last
+    codes, distinct, has_gaps = coded(Sample(X, np.arange(len(X)) % 2, 2))
+    np.testing.assert_array_equal(distinct[np.arange(11), codes[:, :11]], X)
+    assert has_gaps == np.isnan(last)
+
+
 @pytest.mark.parametrize("layout", ["presorted", *LAYOUTS])
 @pytest.mark.parametrize("seed", range(8))
 def test_a_row_of_weight_0_is_as_good_as_absent(layout, seed, monkeypatch):

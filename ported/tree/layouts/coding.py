@@ -10,12 +10,13 @@ from ported.tree.sample import Sample
 
 _MOST_VALUES = 255
 _ROWS_PER_ENTRY = 16  # With fewer at the root, counting soon saves nothing.
+_WIDEST_RANGE = 32  # Every column gets a code for each number in the range.
 _HASH_BITS = 9
 _EMPTY = np.uint64(1 << 63)  # The bits of -0, which adding 0 to a value never gives.
 
 
 class Coded(NamedTuple):
-    """Code 0 is NaN; other values are numbered as they first appear."""
+    """Code 0 is NaN."""
 
     codes: Array
     """Rows by columns, padded to a multiple of eight columns."""
@@ -42,7 +43,43 @@ def coded(sample: Sample) -> Coded | None:
     glimpse = np.sort(sample.X[: 2 * most, 0])
     if np.count_nonzero(glimpse[1:] > glimpse[:-1]) >= most:  # This spares most tables the rest.
         return None
-    codes, shape = np.zeros((row_count, width + -width % 8), np.uint8), (width, 1 << _HASH_BITS)
+    codes = np.empty((row_count, width + -width % 8), np.uint8)
+    return _by_distance(sample, codes, min(most, _WIDEST_RANGE)) or _by_hash(sample, codes, most)
+
+
+def _by_distance(sample: Sample, codes: Array, most: int) -> Coded | None:
+    """Code whole numbers that lie close together, as flags and counts do, by their order."""
+    values = sample.cells.values
+    small, width = np.empty(len(values), np.int8), sample.X.shape[1]
+    if (
+        not _copy_whole(values, small)
+        or (high := int(small.max())) - (low := int(small.min())) >= most
+    ):
+        return None
+    small += 1 - low
+    codes[:, :width] = small.reshape(-1, width, order="F" if sample.X.flags.f_contiguous else "C")
+    distinct = np.append(np.nan, np.arange(low, high + 1))
+    return Coded(codes, np.tile(distinct, (width, 1)), False)
+
+
+@bare_kernel
+def _copy_whole(values: Array, small: Array) -> bool:
+    """Stop soon after a value that is not a small whole number, and tell whether all are."""
+    given, copied = raw(values), raw(small)
+    for block in range(0, len(values), 4096):
+        differs = False
+        for i in range(block, min(block + 4096, len(values))):
+            copied[i] = whole = np.int32(given[i] if abs(given[i]) < 100 else 0)
+            differs |= whole != given[i]
+        if differs:
+            return False
+    return True
+
+
+def _by_hash(sample: Sample, codes: Array, most: int) -> Coded | None:
+    """Code any values, in the order in which they first appear."""
+    row_count, width = sample.X.shape
+    shape = width, 1 << _HASH_BITS
     distinct, counts = np.full((width, most + 1), np.nan), np.zeros(width, np.int64)
     buckets = _Buckets(np.full(shape, _EMPTY), np.empty(shape, np.uint8))
     rows = np.arange(row_count) if sample.rows is None else sample.rows
