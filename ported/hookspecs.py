@@ -14,7 +14,7 @@ import pluggy
 if TYPE_CHECKING:
     from ported._base.checks import Array
     from ported.model.arrays import Tree
-    from ported.tree.hooks import Node, Offer, Proposals
+    from ported.tree.offers import Node, Offer, Proposals
 
 hookspec = pluggy.HookspecMarker("ported")
 hookimpl = pluggy.HookimplMarker("ported")

@@ -32,5 +32,5 @@ from .model.arrays import Tree as Tree
 from .model.model import Model as Model
 from .tree.entries import class_of as class_of, rank_of as rank_of, row_of as row_of
 from .tree.frontier import Frontier as Frontier
-from .tree.hooks import Node as Node, Offer as Offer, Proposals as Proposals
+from .tree.offers import Node as Node, Offer as Offer, Proposals as Proposals
 from .tree.sample import Sample as Sample

@@ -15,6 +15,13 @@ Array = NDArray[Any]
 _REALS = (float, int, np.bool_, Real)  # The abstract class is slow to ask, so it comes last.
 
 
+def read_only(array: Array) -> Array:
+    """Return a plain view that cannot be written through."""
+    view = array.view(np.ndarray)
+    view.flags.writeable = False
+    return view
+
+
 def real_array(value: Any, name: str) -> Array:
     """Return `value` as doubles. The result may share memory with it, so never write to it."""
     try:

@@ -14,7 +14,7 @@ from numba.core import event
 from numba.core.types import BaseNamedTuple, CPointer, boolean, int64, void
 from numba.extending import intrinsic, overload_method, register_jitable
 
-from ported._base.checks import Array
+from ported._base.checks import Array, read_only
 from ported._base.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -118,9 +118,7 @@ def kernel_matrix(X: Array) -> Array:
     """Return a read-only view in one of the few layouts that kernels are compiled for."""
     if not (X.flags.c_contiguous or X.flags.f_contiguous) or not X.flags.aligned:
         X = X.copy()
-    view = X.view(np.ndarray)
-    view.flags.writeable = False
-    return view
+    return read_only(X)
 
 
 class _CompileNotice(event.Listener):

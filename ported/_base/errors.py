@@ -1,7 +1,8 @@
 """The errors that callers are meant to catch."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from typing import Any
 
 from ported._base.text import listed
 
@@ -12,6 +13,16 @@ class InputError(ValueError):
 
 class PluginError(InputError):
     """A criterion or hook failed or broke its contract. The message names it."""
+
+
+def call_plugin(owner: str, function: Callable[..., Any], /, *inputs: Any, **named: Any) -> Any:
+    """Call a user's function. If it fails, say whose it is."""
+    try:
+        return function(*inputs, **named)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise PluginError(f"{owner} raised {type(error).__name__}: {error}") from error
 
 
 def unknown_name(what: str, name: object, known: Iterable[object]) -> InputError:

@@ -74,10 +74,3 @@ def side_columns(given: Any, row_count: int) -> Side:
         for code, level in enumerate(factor.categories):
             side[f"{name}={label_text(level)}"] = (factor.codes == code).astype(np.float64)
     return side
-
-
-def read_only(array: Array) -> Array:
-    """Return a view that a plugin cannot write through."""
-    view = array.view()
-    view.flags.writeable = False
-    return view

@@ -10,10 +10,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ported._base.checks import number, real_array
-from ported._base.errors import InputError, PluginError, unknown_name
+from ported._base.checks import number, read_only, real_array
+from ported._base.errors import InputError, PluginError, call_plugin, unknown_name
 from ported._base.plain import plain
-from ported.criteria.context import Context, read_only
+from ported.criteria.context import Context
 
 _SOURCES = {"cost": "cost", "left_sums": "side", "right_sums": "side", "side": "side"}
 """The argument of a fit that each of these comes from."""
@@ -130,17 +130,16 @@ class Criterion:
 
     def call(self, function: Callable[..., Any], *inputs: Any, **extra: Any) -> Any:
         """Call one of this criterion's functions; if it fails, say whose it is."""
-        try:
-            with np.errstate(all="ignore"):
-                return function(*inputs, **self.arguments, **extra)
-        except (InputError, MemoryError):
-            raise
-        except Exception as error:
-            raise self.broke(f"raised {type(error).__name__}: {error}") from error
+        with np.errstate(all="ignore"):
+            return call_plugin(self._owner, function, *inputs, **self.arguments, **extra)
 
     def broke(self, how: str) -> PluginError:
         """Build the error for a broken contract."""
-        return PluginError(f"criterion {self.name!r} {how}")
+        return PluginError(f"{self._owner} {how}")
+
+    @property
+    def _owner(self) -> str:
+        return f"criterion {self.name!r}"
 
 
 def _in_order(given: Any, argument: str) -> list[Any]:

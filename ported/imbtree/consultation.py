@@ -26,8 +26,9 @@ from ported.model.model import Model
 from ported.r.text import collation_key
 from ported.tree.frontier import Frontier
 from ported.tree.growth import grow
-from ported.tree.hooks import Hooks, Node, Offer
+from ported.tree.hooks import Hooks
 from ported.tree.layouts.dense import Presorted
+from ported.tree.offers import Node, Offer
 from ported.tree.splits import Splits
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported.imbtree.problem import Problem
 from ported.model.arrays import Tree
-from ported.tree.hooks import Proposals
+from ported.tree.offers import Proposals
 from ported.tree.pruning import Pruner, error_ceiling, from_the_leaves
 
 

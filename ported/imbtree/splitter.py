@@ -23,7 +23,7 @@ from ported.tree.layouts.dense import Presorted
 from ported.tree.levels import line_up_levels, with_level_sets
 from ported.tree.quick.screen import Objective
 from ported.tree.sample import Sample
-from ported.tree.search import Search
+from ported.tree.search import CutSearch
 from ported.tree.side_sums import SideSums
 from ported.tree.splits import Splits
 
@@ -43,7 +43,7 @@ class RatioSplitter:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._search = Search(problem.sample, problem.score, problem.split_scale, is_ratio=True)
+        self._search = CutSearch(problem.sample, problem.score, problem.split_scale, is_ratio=True)
         self._side_sums = SideSums(problem.sample, problem.score, problem.split_scale)
         self._min_rows = max(1, math.ceil(min(problem.min_obs, len(problem.sample.X))))
         self._is_unordered = np.array(

@@ -19,7 +19,7 @@ from ported.learning.prunings import Prunings
 from ported.learning.training import Training
 from ported.model.arrays import Tree
 from ported.model.model import Model
-from ported.tree.hooks import Proposals
+from ported.tree.offers import Proposals
 from ported.tree.pruning import chi_square
 
 

@@ -14,7 +14,7 @@ from ported.model.arrays import Tree
 from ported.model.columns import Column
 from ported.tree.frontier import Frontier
 from ported.tree.growth import HandDown
-from ported.tree.hooks import Proposals
+from ported.tree.offers import Proposals
 
 _ROOT_NOTES = np.array((0, 1, np.inf), [("low", float), ("high", float), ("priority", float)])
 """The bounds on a node's share of the negative class, and the least gain on the way to it."""

@@ -13,7 +13,7 @@ from ported._base.checks import Array
 from ported.learner.settings import Settings
 from ported.model.arrays import Tree
 from ported.model.costs import cheapest_classes
-from ported.tree.hooks import Proposals
+from ported.tree.offers import Proposals
 from ported.tree.pruning import (
     Pruner,
     cheaper_as_leaves,

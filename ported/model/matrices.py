@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ported._base.checks import Array
+from ported._base.checks import Array, read_only
 from ported._base.compiled import as_int, method, prefetch, subroutine
 from ported._base.errors import InputError
 
@@ -95,15 +95,13 @@ def dense(X: Matrix, reason: str) -> Array:
 def cells_of(X: Matrix) -> DenseCells | SparseCells:
     """Return a matrix's record, with a copy of its values only if they lie scattered."""
     if isinstance(X, SparseMatrix):
-        indices = _read_only(X.rows.indices), _read_only(X.rows.indptr.astype(np.int64))
-        return SparseCells(_read_only(X.rows.data), *indices)
+        indices = _flat(X.rows.indices), _flat(X.rows.indptr.astype(np.int64))
+        return SparseCells(_flat(X.rows.data), *indices)
     if X.flags.f_contiguous:
-        return DenseCells(_read_only(X.T), np.uint64(1), np.uint64(len(X)))
-    return DenseCells(_read_only(X), np.uint64(X.shape[1]), np.uint64(1))
+        return DenseCells(_flat(X.T), np.uint64(1), np.uint64(len(X)))
+    return DenseCells(_flat(X), np.uint64(X.shape[1]), np.uint64(1))
 
 
-def _read_only(values: Array) -> Array:
+def _flat(values: Array) -> Array:
     """Numba would compile once for arrays that can be written, and again for the others."""
-    flat = np.asarray(values if values.flags.aligned else values.copy()).ravel()
-    flat.flags.writeable = False
-    return flat
+    return read_only(np.asarray(values if values.flags.aligned else values.copy()).ravel())

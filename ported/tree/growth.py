@@ -10,7 +10,8 @@ from ported._base.threads import Workers
 from ported.model.arrays import LEAF, NO_RULE, Rules, Tree
 from ported.tree.dividing import divide
 from ported.tree.frontier import Frontier
-from ported.tree.hooks import Hooks, Proposals
+from ported.tree.hooks import Hooks
+from ported.tree.offers import Proposals
 from ported.tree.sample import Sample
 from ported.tree.splits import Splits, Splitter
 

@@ -1,80 +1,28 @@
-"""The tree-builder hooks of one fit, and what they are shown."""
+"""The tree-builder hooks of one fit."""
 
 from __future__ import annotations
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pluggy
 
-from ported._base.checks import Array, number, whole_array, whole_number
-from ported._base.errors import InputError, PluginError, unknown_name
+from ported._base.checks import Array, read_only
+from ported._base.errors import InputError, PluginError, call_plugin, unknown_name
 from ported._base.parameters import name_and_values
-from ported.criteria.context import Context, read_only
-from ported.model.arrays import LEFT, RIGHT, STOP, Rules, Tree
+from ported.criteria.context import Context
+from ported.model.arrays import Rules, Tree
 from ported.registry import Manager, registry
 from ported.tree.frontier import Frontier
+from ported.tree.offers import Node, Offer, Proposals, is_unchanged, offer_of, rule_of
 from ported.tree.splits import Splits
 
 _TREE_HOOKS = ("ported_choose_split", "ported_stop_nodes", "ported_progress", "ported_prune")
 _NO_CONTEXT = Context()
-
-
-class Node:
-    """A node whose split is being chosen. Rows, columns and classes count from 0, as does depth."""
-
-    def __init__(self, node: Frontier, context: Context) -> None:
-        self.depth, self.masses, self.notes = (
-            node.depth,
-            node.masses[0].copy(),
-            node.notes.copy()[0],
-        )
-        self.labels, self.column_names = context.labels, context.column_names
-        rows = node.rows(0)
-        self._sample, self._rows = node.sample, rows[np.argsort(context.callers_rows(rows))]
-        self.rows: Array = context.callers_rows(self._rows).copy()
-        """The node's rows in the data given to the learner, ascending."""
-
-    @property
-    def classes(self) -> Array:
-        """The class of each of `rows`."""
-        return self._sample.classes[self._rows]
-
-    def values(self, column: int) -> Array:
-        """Return a column's values in `rows`: numbers or level codes, and NaN where missing."""
-        return self._sample.X[self._rows, column].astype(np.float64)
-
-
-@dataclass(frozen=True, eq=False)
-class Offer:
-    """One way to split a node. A categorical split has level codes in place of a threshold."""
-
-    column: int
-    threshold: float | None = None
-    left_levels: Sequence[int] | None = None
-    score: float = np.nan
-    missing_left: bool = False
-    split: Any = field(default=None, repr=False)
-    """The learner's own record of an offer that it made."""
-
-
-@dataclass(frozen=True, eq=False)
-class Proposals:
-    """Nodes about to be split. Each array has a row per node; children are left, then right."""
-
-    depth: int
-    count: Array
-    masses: Array
-    notes: Array
-    column: Array
-    threshold: Array
-    child_count: Array
-    child_masses: Array
-    child_notes: Array
 
 
 def _without_notes(node: Frontier, rule: Rules) -> Splits:
@@ -92,8 +40,8 @@ class Hooks:
     ) -> None:
         """Each group is None, a hook object, a name, names with parameters, `Hooks`, or a list.
 
-        `adopt` makes the learner's split of a hook's own cut. It and `context` may instead come
-        with a group of `Hooks`.
+        `adopt` makes the learner's split of a hook's own cut. A group that is `Hooks` with a
+        context brings that and its `adopt` along, so a learner can add hooks to the user's.
         """
         self._context, self._adopt = context, adopt
         self._implementations: dict[str, list[pluggy.HookImpl]] = {name: [] for name in _TREE_HOOKS}
@@ -135,16 +83,16 @@ class Hooks:
     def choose(self, nodes: Frontier, splits: Splits) -> Splits | None:
         """Return the split chosen for a single node, none for a leaf, or None for no answer."""
         node = Node(nodes, self._context)
-        offers = [_offer(splits.take(np.array([i]))) for i in range(len(splits))]
+        offers = [offer_of(splits.take(np.array([i]))) for i in range(len(splits))]
         for hook in self._implementations["ported_choose_split"]:
             answer = _call(hook, node=node, offers=list(offers))
             if answer is False:
                 return splits.take(np.empty(0, np.int64))
             if isinstance(answer, Offer):
-                if any(answer is offer and _is_unchanged(offer) for offer in offers):
+                if any(answer is offer and is_unchanged(offer) for offer in offers):
                     return answer.split
                 try:
-                    rule = _rule(answer, node, nodes)
+                    rule = rule_of(answer, node, nodes)
                 except InputError as error:
                     raise _broke(hook, f"returned a cut that cannot be made: {error}") from None
                 return self._adopt(nodes, rule)
@@ -197,35 +145,6 @@ def _published(name: str, parameters: Mapping[str, Any]) -> Any:
     return own
 
 
-def _offer(split: Splits) -> Offer:
-    rules, score = split.rules, float(split.score[0])
-    levels = rules.level_sides(0)[0] if rules.level_count[0] else None
-    threshold = rules.threshold.item() if levels is None else None
-    return Offer(rules.column.item(), threshold, levels, score, rules.missing.item() == LEFT, split)
-
-
-def _is_unchanged(offer: Offer) -> bool:
-    return offer.left_levels is None or offer.left_levels == offer.split.rules.level_sides(0)[0]
-
-
-def _rule(cut: Offer, node: Node, nodes: Frontier) -> Rules:
-    """Return the rule of a hook's own cut."""
-    column = whole_number(cut.column, "column", 0, nodes.sample.X.shape[1] - 1)
-    values = node.values(column)
-    absent = np.isnan(values)
-    missing = LEFT if cut.missing_left else RIGHT if absent.any() else STOP
-    if not nodes.sample.is_categorical[column]:
-        threshold = number(cut.threshold, f"the threshold of column {column}")
-        return Rules.numeric(np.array([column]), np.array([threshold]), missing)
-    if cut.left_levels is None:
-        raise InputError(f"column {column} is categorical, so it needs left_levels")
-    levels = np.unique(values[~absent]).astype(np.int64)
-    on_left = np.isin(levels, whole_array(list(cut.left_levels), "left_levels"))
-    places = np.argsort(np.argsort(~on_left, kind="stable")) - on_left.sum()
-    rule = Rules.numeric(np.array([column]), np.zeros(1), missing)
-    return replace(rule, level_count=np.array([len(levels)]), levels=levels, places=places)
-
-
 def _unwritable(record: Any) -> Any:
     """Return a tree, or its rules, with read-only views of its arrays."""
     parts = {name: getattr(record, name) for name in record.__dataclass_fields__}
@@ -237,12 +156,7 @@ def _unwritable(record: Any) -> Any:
 
 def _call(hook: pluggy.HookImpl, **arguments: Any) -> Any:
     """Call one implementation directly, so that an answer or a failure has an owner."""
-    try:
-        return hook.function(*(arguments[name] for name in hook.argnames))
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:
-        raise _broke(hook, f"raised {type(error).__name__}: {error}") from error
+    return call_plugin(_owner(hook), hook.function, *(arguments[name] for name in hook.argnames))
 
 
 def _flags(hook: pluggy.HookImpl, answer: Any, count: int) -> Array:
@@ -255,4 +169,8 @@ def _flags(hook: pluggy.HookImpl, answer: Any, count: int) -> Array:
 
 
 def _broke(hook: pluggy.HookImpl, how: str) -> PluginError:
-    return PluginError(f"hook {hook.plugin_name}.{hook.function.__name__} {how}")
+    return PluginError(f"{_owner(hook)} {how}")
+
+
+def _owner(hook: pluggy.HookImpl) -> str:
+    return f"hook {hook.plugin_name}.{getattr(hook.function, '__name__', '')}"

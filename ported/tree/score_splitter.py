@@ -26,7 +26,7 @@ from ported.tree.levels import line_up_levels, principal_keys, with_level_sets
 from ported.tree.quick.admitting import Trends
 from ported.tree.quick.screen import Objective
 from ported.tree.sample import Sample
-from ported.tree.search import Search
+from ported.tree.search import CutSearch
 from ported.tree.side_sums import SideSums
 from ported.tree.splits import Splits
 from ported.tree.stretches import Stretches
@@ -65,7 +65,7 @@ class ScoreSplitter:
         if sample.weights is None:
             min_rows, min_mass = max(min_rows, math.ceil(min_mass)), 0.0
         self._score = score
-        self._search = Search(sample, score)
+        self._search = CutSearch(sample, score)
         self._objective = Objective(min_rows, min_mass=min_mass)
         self._draw = draw
         self._constraint, self._side_sums = constraint, SideSums(sample, score)

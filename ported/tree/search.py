@@ -13,7 +13,7 @@ from ported.tree.stretches import Stretches
 from ported.tree.weighing import RowWeights
 
 
-class Search:
+class CutSearch:
     """Searches the nodes of one fit with one score."""
 
     def __init__(

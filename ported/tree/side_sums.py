@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ported._base.checks import Array
+from ported._base.checks import Array, read_only
 from ported._base.compiled import kernel
-from ported.criteria.context import Side, read_only
+from ported.criteria.context import Side
 from ported.criteria.shapes import Score, SplitScore
 from ported.tree.cuts import Cuts
 from ported.tree.entries import class_of, row_of
