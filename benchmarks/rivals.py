@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from inputs import Table, table
+from joblib import parallel_config
 from sklearn.ensemble import BaggingClassifier
 from timing import Workload
 from trees import fitting
@@ -33,7 +34,9 @@ def workloads(quick: bool) -> Iterator[Workload]:
         if find_spec(module):
             yield name, ours, f"{peer_name}, all cores", partial(peer, data)
 
-    for shape in [(10_000 if quick else 50_000, 20), (2_000 if quick else 10_000, 100)]:
+    rows = 10_000 if quick else 50_000
+    shapes = [(rows, 20), (rows // 5, 100), (rows // 5, 20), (rows, 20, 2, "tied"), (200, rows)]
+    for shape in shapes:
         data = table(*shape)
         name, bagged = f"bag {_TREES} trees, {data.name}, max_features sqrt", partial(_bag, data)
         yield name, bagged, "scikit-learn's forest", partial(_forest, "sklearn", data, n_jobs=1)
@@ -43,8 +46,9 @@ def workloads(quick: bool) -> Iterator[Workload]:
 
 
 def _bag(data: Table, threads: int) -> object:
-    tree = TreeClassifier("gini", max_features="sqrt", n_jobs=threads)
-    return BaggingClassifier(tree, _TREES, random_state=0).fit(data.X, data.y)
+    tree = TreeClassifier("gini", max_features="sqrt", n_jobs=1)
+    with parallel_config("threading"):
+        return BaggingClassifier(tree, _TREES, n_jobs=threads, random_state=0).fit(data.X, data.y)
 
 
 def _forest(library: str, data: Table, trees: int = _TREES, **more: Any) -> object:

@@ -1,10 +1,12 @@
 """Threads for kernels that release the GIL."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import pairwise
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from ported._base.checks import Array, whole_number
 from ported._base.errors import InputError
@@ -12,7 +14,7 @@ from ported._base.errors import InputError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CELLS_WORTH_A_THREAD = 60_000
+CELLS_WORTH_A_THREAD = 120_000
 _CELLS_PER_CALL = 50_000_000  # Between calls of a kernel, Python can notice Ctrl-C.
 
 
@@ -71,6 +73,26 @@ class Workers:
         items = list(items)
         if self.count == 1 or len(items) <= 1:
             return [function(item) for item in items]
-        if self._pool is None:
-            self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="ported")
-        return list(self._pool.map(function, items))
+        self._pool = self._pool or ThreadPoolExecutor(self.count - 1, thread_name_prefix="ported")
+        results: list[Any] = [None] * len(items)
+        waiting = deque(enumerate(items))
+
+        def work() -> None:
+            try:
+                for place, item in iter(take, None):
+                    results[place] = function(item)
+            finally:
+                waiting.clear()  # After a failure or Ctrl-C, nothing more is begun.
+
+        def take() -> tuple[int, Item] | None:
+            with suppress(IndexError):
+                return waiting.popleft()
+            return None
+
+        # The caller works too, and so has often finished short items before another thread wakes.
+        helpers = [self._pool.submit(work) for _ in range(min(self.count, len(items)) - 1)]
+        work()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+        return results

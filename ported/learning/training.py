@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported.criteria.context import Context
 from ported.model.arrays import LEFT, RIGHT, STOP, Tree
-from ported.model.columns import Column
+from ported.model.columns import Column, Columns
 from ported.model.labels import level_codes
 from ported.model.model import Model
 
@@ -66,6 +67,10 @@ class Training:
     memo: dict[str, Any] | None = None
     """Where a search has the fits of these rows share their sorted columns."""
 
+    @cached_property
+    def _columns(self) -> Columns:
+        return self.columns if isinstance(self.columns, Columns) else Columns(self.columns)
+
     def take(self, rows: Array) -> Training:
         """Return these rows alone. The classes and the levels stay the same."""
         return replace(
@@ -89,7 +94,7 @@ class Training:
 
     def context(self, cost: Array | None = None) -> Context:
         """Return what criteria and hooks may ask for."""
-        names = tuple([column.name for column in self.columns])
+        names = self._columns.names
         return Context(self.target.classes, names, cost, self.side or None, self.row_numbers)
 
     def with_classes(self, classes: Sequence[Any]) -> Training:
@@ -99,8 +104,7 @@ class Training:
 
     def unordered_columns(self) -> Array:
         """Return the places of the columns that are split by sets of levels."""
-        by_sets = [j for j, c in enumerate(self.columns) if c.levels is not None and not c.ordered]
-        return np.array(by_sets, np.int64)
+        return np.array(self._columns.unordered, np.int64)
 
     def model(self, kind: str, tree: Tree, **fields: Any) -> Model:
         """Return the model of a tree that the learner `kind` grew on these rows.

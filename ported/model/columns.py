@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any
 
 from ported._base.text import label_text
@@ -50,3 +51,15 @@ class Column:
         except (OverflowError, ValueError):  # Beyond the calendar, or infinite.
             return label_text(threshold)
         return (text.rstrip("0") if "." in text else text) + " UTC" * bool(self.zone)
+
+
+class Columns(tuple[Column, ...]):
+    """Remembers what every fit asks. On a wide table, asking takes longer than growing the tree."""
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple([column.name for column in self])
+
+    @cached_property
+    def unordered(self) -> list[int]:
+        return [j for j, each in enumerate(self) if each.levels is not None and not each.ordered]

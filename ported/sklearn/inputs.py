@@ -17,7 +17,7 @@ from ported._base.errors import InputError
 from ported._base.plain import plain
 from ported.learning.learner import Learner
 from ported.learning.training import Target, Training
-from ported.model.columns import Column
+from ported.model.columns import Column, Columns
 from ported.model.model import Model
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
@@ -66,7 +66,7 @@ def training_rows(
 @lru_cache(maxsize=2)
 def _numbered_columns(width: int) -> tuple[Column, ...]:
     """Making these takes longer than growing a tree on a wide table does."""
-    return tuple(Column(f"x{i}") for i in range(width))
+    return Columns(Column(f"x{i}") for i in range(width))
 
 
 def prediction_matrix(estimator: Any, X: Any, model: Model) -> Any:
