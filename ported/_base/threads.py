@@ -62,6 +62,8 @@ class Workers:
 
     def parts(self, length: int, cells: int) -> list[range]:
         """Divide `range(length)` among as many threads as work on so many cells can keep busy."""
+        if cells < 2 * CELLS_WORTH_A_THREAD:
+            return [range(length)]
         threads = min(self.count, cells // CELLS_WORTH_A_THREAD)
         count = min(length, threads * (1 + cells // (_CELLS_PER_CALL * self.count)))
         if count <= 1:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,7 @@ NO_NOTES = np.dtype("V0")
 """The record of a learner that keeps no notes on its nodes."""
 
 
-def _no_integers() -> Array:
-    return np.empty(0, np.int64)
+_NO_LEVELS = np.empty(0, np.int64)
 
 
 def spans(starts: Array, lengths: Array) -> Array:
@@ -51,8 +51,8 @@ class Rules:
     threshold: Array
     missing: Array
     level_count: Array
-    levels: Array = field(default_factory=_no_integers)
-    places: Array = field(default_factory=_no_integers)
+    levels: Array = field(default_factory=lambda: _NO_LEVELS)
+    places: Array = field(default_factory=lambda: _NO_LEVELS)
 
     @staticmethod
     def numeric(column: Array, threshold: Array, missing: Array | int = STOP) -> Rules:
@@ -63,8 +63,8 @@ class Rules:
     @staticmethod
     def join(parts: list[Rules]) -> Rules:
         """Concatenate rules."""
-        names = Rules.__dataclass_fields__
-        return Rules(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+        fields = map(attrgetter(*Rules.__dataclass_fields__), parts)
+        return Rules(*map(np.concatenate, zip(*fields, strict=True)))
 
     @cached_property
     def level_start(self) -> Array:

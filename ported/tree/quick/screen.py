@@ -16,7 +16,7 @@ The margins, for a node of mass M among k classes:
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -40,7 +40,6 @@ _LARGEST_EXPONENT = 16  # Beyond it, powers of 52-bit masses overflow.
 _LARGEST_ROUNDING = 1e-4
 _LARGEST_TABLE = 1 << 23
 _NONE = np.empty(0)
-_GAIN_RATIO = ShannonForm(ratio=True)
 _BY_FORM: dict[type, type] = {TwoingForm: Twoing, HellingerForm: Hellinger}
 
 
@@ -88,6 +87,8 @@ class Screen:
     """The quick score is exact enough to need no second opinion."""
     room: int = 0
     """For contenders, as last needed. A sweep that runs out of it starts again."""
+    scratch: dict[int, Scratch] = field(default_factory=dict)
+    """By thread's part."""
 
     @staticmethod
     def make(
@@ -123,7 +124,8 @@ class Screen:
         table = tabulate(int(weights.total) + 1 if has_terms else 0, exponents)
         has_exact_squares = weights.is_whole and weights.total <= MOST_EXACT_MASS
         decides = form == ShannonForm() or (gini == Gini(1.0) and has_exact_squares)
-        is_convex = weights.are_alike and not isinstance(quick, Powers) and form != _GAIN_RATIO
+        is_gain_ratio = form == ShannonForm(ratio=True)
+        is_convex = weights.are_alike and not isinstance(quick, Powers) and not is_gain_ratio
         slack = error + rounding * sensitivity
         return Screen(form, quick, scaled, table, rounding, slack, is_convex, decides)
 
@@ -153,8 +155,7 @@ class Screen:
         windows = objective.windows(nodes, stretches)
         if self.scaled_weights is not None:
             stretches = stretches._replace(**self.scaled_weights.weigh(nodes)._asdict())
-        parents = self._parents(stretches.totals, objective)
-        quick = self.quick
+        quick, parents = self.quick, self._parents(stretches.totals, objective)
         label_scale = _NONE if objective.label_scale is None else objective.label_scale
         margins = (0.0, 0.0) if decide else (self.slack, self.rounding)
         has_bound = not isinstance(quick, Powers) or (quick.is_monotone and not len(parents))
@@ -169,7 +170,9 @@ class Screen:
         node_count, class_count = stretches.totals.shape
 
         def run(part: int) -> tuple[Scored, Array]:
-            task, scratch = Task(*asked, part, part_count), Scratch.make(class_count)
+            if part not in self.scratch:
+                self.scratch[part] = Scratch.make(class_count)
+            task, scratch = Task(*asked, part, part_count), self.scratch[part]
             room = max(self.room, 16 * node_count + 1024 + len(nodes.sample.classes) // 32)
             while True:
                 kept = Contenders.make(room, node_count)
@@ -188,7 +191,7 @@ class Screen:
 
     def _parents(self, totals: Array, objective: Objective) -> Array:
         """Return the parents' impurities in the sweep's units, which for Shannon are nats."""
-        if self.form == _GAIN_RATIO:
+        if isinstance(self.form, ShannonForm) and self.form.ratio:
             p = totals / totals.sum(axis=1, keepdims=True)
             return -(p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
         if objective.parents is None:
