@@ -3,8 +3,11 @@
 import sys
 
 import numba
+import pandas as pd
 import pytest
 
+from ported.imbtree import ImbTreeEntropy
+from ported.tree.quick import screen
 from ported.verify import compiling
 
 
@@ -27,10 +30,23 @@ def test_one_process_is_started_only_to_compile_and_is_ended(
 
 
 def test_the_other_process_reaches_its_kernels():
-    from ported_criteria.infgain import _search
-
     from ported.aib.merging import advance
     from ported.imbtree.annealing import _anneal
 
     compiling.compile_later_kernels()
-    assert all(kernel.signatures for kernel in (_anneal, _search, advance))
+    assert all(kernel.signatures for kernel in (_anneal, advance))
+
+
+def test_the_other_process_sweeps_with_the_types_of_a_fit(monkeypatch):
+    types = []
+
+    def sweep(*given):
+        types.append([numba.typeof(each) for each in given])
+        return 0
+
+    monkeypatch.setattr(screen, "sweep", sweep)
+    compiling.compile_later_kernels()
+    data = pd.DataFrame({"x": range(20), "y": pd.Categorical([0, 1] * 10)})
+    ImbTreeEntropy("y", ["x"], data, type="Renyi", entropy_par=3)
+    assert types[0] == types[-1]
+    assert len(types) > 1
