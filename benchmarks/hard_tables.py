@@ -22,6 +22,7 @@ def workloads(quick: bool) -> Iterator[Workload]:
             yield fitting(table(rows, 20, 2, kind), depth=depth)
     yield fitting(table(rows // 2, 100, 2, "binary"))
     yield fitting(table(rows, 20, 2, "mixed"))
+    yield fitting(table(rows, 20, 2, "tied, weighted"))
     for criterion in ("twoing", "hellinger", Impurity("in_numpy, concave", in_numpy, concave=True)):
         for depth in (5, None):
             yield fitting(table(rows, 20), criterion, depth)

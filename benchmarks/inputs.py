@@ -44,6 +44,8 @@ def table(rows: int, columns: int, classes: int = 2, kind: str = "") -> Table:
     chance, shown, weights = np.random.default_rng(0), None, None
     if kind == "tied":
         X = X.round()
+    elif kind == "tied, weighted":
+        X, weights = X.round(), chance.uniform(1, 3, rows)
     elif kind == "mixed":
         X[:, 1:] = X[:, 1:].round()
     elif kind == "binary":

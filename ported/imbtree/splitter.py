@@ -19,6 +19,7 @@ from ported.tree.entries import rank_of, rows_before
 from ported.tree.frontier import Frontier
 from ported.tree.layouts.base import Layout
 from ported.tree.layouts.choosing import quickest_layout
+from ported.tree.layouts.counting import can_tally_masses
 from ported.tree.layouts.dense import Presorted
 from ported.tree.levels import line_up_levels, with_level_sets
 from ported.tree.quick.screen import Objective
@@ -56,7 +57,8 @@ class RatioSplitter:
                 self._label_scale = np.nan_to_num(1 / problem.thresholds, nan=0, posinf=0)
 
     def layout(self, sample: Sample, workers: Workers) -> Layout:
-        if len(sample.categorical) or self._side_sums.columns or self.problem.cost is not None:
+        has_counts = self.problem.cost is None and can_tally_masses(sample)
+        if len(sample.categorical) or self._side_sums.columns or not has_counts:
             return Presorted(sample, workers)
         return quickest_layout(sample, workers, None)
 

@@ -91,7 +91,7 @@ def test_the_layout_changes_nothing(layout, score, seed, monkeypatch):
     monkeypatch.setattr(concave, "_SHORTEST_SAMPLED", 16)
     monkeypatch.setattr(coding, "_ROWS_PER_ENTRY", 0.01)
     chance, X, y, class_count, weights = table(seed)
-    if "tallied" in layout and weights is not None:
+    if layout == "tallied" and weights is not None:
         weights = np.ceil(weights)
     limits = chance.choice([1, 1, 4]), chance.choice([None, None, 2, 5]), chance.choice([0, 0, 6.5])
     hooks = LastOffer() if seed % 5 == 4 else None
@@ -136,7 +136,7 @@ def test_a_row_of_weight_0_is_as_good_as_absent(layout, seed, monkeypatch):
     monkeypatch.setattr(coding, "_ROWS_PER_ENTRY", 0.01)
     monkeypatch.setattr(frontier, "_MOST_SIDES_IN_BYTES", 50)
     chance, X, y, class_count, _ = table(seed)
-    weights = chance.poisson(0.5, len(y)) * (1 if "tallied" in layout else [1, 0.3][seed % 2])
+    weights = chance.poisson(0.5, len(y)) * (1 if layout == "tallied" else [1, 0.3][seed % 2])
     weights[-1], limits = 1, (1 + seed % 3, [None, 3][seed // 4], 0.0)
     kept = weights > 0
     rest = Sample(X[kept], y[kept], class_count, weights[kept])
@@ -188,14 +188,14 @@ def test_tallying_changes_no_tree_of_r(seed, monkeypatch):
 def test_each_kind_of_table_gets_its_layout():
     X, y = np.random.default_rng(0).normal(size=(2000, 100)), np.arange(2000) % 2
 
-    def layout(X, draw=None):
-        return type(quickest_layout(Sample(X, y, 2), threads.Workers(1), draw))
+    def layout(X, draw=None, weights=None):
+        return type(quickest_layout(Sample(X, y, 2, weights), threads.Workers(1), draw))
 
     assert layout(X) is layout(X, Draw(50, None)) is Presorted
     assert layout(np.column_stack([X.round(), X[:, 0]])) is Presorted
     assert layout(X, Draw(10, None)) is Unsorted
     assert layout(X.round()) is layout(X.round(), Draw(50, None)) is Tallied
-    assert layout(X.round(), Draw(10, None)) is Untallied
+    assert layout(X.round(), Draw(10, None)) is layout(X.round(), weights=y + 0.5) is Untallied
     assert layout(SparseMatrix(sparse.csr_array(X))) is Sparse
 
 

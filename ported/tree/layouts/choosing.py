@@ -5,7 +5,7 @@ from ported.model.matrices import SparseMatrix
 from ported.tree.column_choice import Draw
 from ported.tree.layouts.base import Layout
 from ported.tree.layouts.coding import Coded, coded
-from ported.tree.layouts.counting import MOST_TALLIED_MASS
+from ported.tree.layouts.counting import can_tally_masses
 from ported.tree.layouts.dense import Presorted, Unsorted
 from ported.tree.layouts.sparse import Sparse
 from ported.tree.layouts.tallied import Tallied, Untallied
@@ -22,7 +22,7 @@ def quickest_layout(sample: Sample, workers: Workers, draw: Draw | None) -> Layo
         return Sparse(sample, workers)
     one_in = 1 if draw is None else sample.X.shape[1] / draw.wanted
     if one_in <= _TO_CODE and (table := _in_bytes(sample)) is not None:
-        if one_in <= _TO_SHARE_TALLIES:
+        if one_in <= _TO_SHARE_TALLIES and can_tally_masses(sample):
             return Tallied(sample, workers, table)
         if table.distinct.shape[1] * sample.class_count <= _MOST_TALLIES_ON_DEMAND:
             return Untallied(sample, workers, table)
@@ -30,9 +30,7 @@ def quickest_layout(sample: Sample, workers: Workers, draw: Draw | None) -> Layo
 
 
 def _in_bytes(sample: Sample) -> Coded | None:
-    if len(sample.X) < _FEWEST_ROWS_TO_TALLY or not sample.has_whole_weights:
-        return None
-    if sample.weights is not None and sample.weights.sum() > MOST_TALLIED_MASS:
+    if len(sample.X) < _FEWEST_ROWS_TO_TALLY:
         return None
     memo = {} if sample.memo is None else sample.memo
     if "coded" not in memo:

@@ -1,7 +1,6 @@
 """Two layouts for columns with few distinct values, which are counted rather than sorted.
 
-A stretch has an entry for each value and class. Weights must be whole, to mean the same in each
-node.
+A stretch has an entry for each value and class.
 """
 
 from __future__ import annotations
@@ -38,11 +37,15 @@ class Untallied(Layout):
 
     def stretches(self, nodes: Frontier, weighed: NodeWeights, draw: Draw | None) -> Stretches:
         rows = self.entries[-1], nodes.starts, nodes.stops
-        return self._counter.lists(*rows, *columns_of(nodes, draw)).stretches(weighed, True)
+        lists = self._counter.lists(*rows, *columns_of(nodes, draw), weighed.weights)
+        return lists.stretches(weighed, is_tallied=True)
 
 
 class Tallied(Listed, Untallied):
-    """Counts only the smaller child. The larger one has what is left of its parent's entries."""
+    """Counts only the smaller child. The larger one has what is left of its parent's entries.
+
+    Weights must be whole, to mean the same in each node.
+    """
 
     _is_tallied = True
 
@@ -50,7 +53,8 @@ class Tallied(Listed, Untallied):
         super().__init__(sample, workers, table)
         rows, columns = self.entries[-1], np.arange(len(table.distinct))
         ends = np.array([[0], [len(rows)]])
-        self._lists = self._counter.lists(rows, ends[0], ends[1], columns * 0, columns)
+        root = rows, ends[0], ends[1], columns * 0, columns
+        self._lists = self._counter.lists(*root, self._counter.weights)
 
     def nth_values(self, nodes: Frontier, node: Array, column: Array, places: Array) -> Array:
         lists, width = self._lists, len(self.cells.distinct)
