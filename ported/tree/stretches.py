@@ -28,9 +28,9 @@ class Entries(NamedTuple):
     @method
     def mass_at(self, place: int) -> Any:
         """Return the mass of an entry other than the zeros'."""
-        if not self.is_tallied:
-            return self.row_mass_at(place)
-        return self.weights[place] if self.is_weighted else row_of(self.cells[place])
+        if not self.is_weighted:
+            return row_of(self.cells[place]) if self.is_tallied else 1
+        return self.weights[place if self.is_tallied else row_of(self.cells[place])]
 
     @method
     def row_mass_at(self, place: int) -> Any:
