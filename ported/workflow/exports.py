@@ -4,7 +4,6 @@ from typing import Any
 
 from ported import views
 from ported._base.errors import InputError
-from ported.files.spreadsheet import csv_text
 from ported.learning.learner import learner_of
 from ported.model.model import Model
 from ported.workflow.saving import model_json
@@ -25,6 +24,8 @@ def exported(model: Any, form: str, function_name: str | None = None) -> str:
     if form in ("matlab", "r"):
         write = views.matlab_function if form == "matlab" else views.r_function
         return write(tree) if function_name is None else write(tree, function_name)
+    from ported.files.spreadsheet import csv_text
+
     return csv_text((views.rules_table if form == "rules" else views.importance_table)(tree))
 
 

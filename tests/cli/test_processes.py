@@ -79,3 +79,9 @@ def test_a_closed_pipe_is_no_traceback():
     run.stdout.close()
     assert "Error" not in run.stderr.read()
     assert run.wait() != 0
+
+
+def test_showing_a_tree_loads_neither_pandas_nor_numba():
+    model = str(Path(__file__).parents[1] / "models" / "version2" / "TreeClassifier.json")
+    loaded = modules_after(f"from ported.cli import main; assert main(['show', {model!r}]) == 0")
+    assert not {"pandas", "numba"} & loaded
