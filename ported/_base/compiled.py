@@ -11,6 +11,7 @@ import numba
 import numpy as np
 from llvmlite.ir import FunctionType, IntType, VoidType
 from numba.core import event
+from numba.core.imputils import impl_ret_borrowed
 from numba.core.types import BaseNamedTuple, CPointer, boolean, int64, void
 from numba.extending import intrinsic, overload_method, register_jitable
 
@@ -68,7 +69,9 @@ def _raw(typing: Any, array: Any) -> Any:
     It has no length and no negative indexes, and is much less to compile and to keep in registers.
     """
     if cast(Any, numba.config).BOUNDSCHECK and array.ndim == 1:
-        return array(array), lambda context, builder, signature, given: given[0]
+        return array(array), lambda context, builder, _, given: impl_ret_borrowed(
+            context, builder, array, given[0]
+        )
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         return context.make_array(array)(context, builder, given[0]).data
