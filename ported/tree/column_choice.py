@@ -34,9 +34,9 @@ class Draw:
         count = _draw(probe, seeds, self._deck, drawn)
         drawn.sort()
         node, column = np.arange(node_count).repeat(self.wanted), drawn.ravel()
-        return (
-            (node, column) if count == len(node) else (node[column < width], column[column < width])
-        )
+        if count < len(node):
+            return node[column < width], column[column < width]
+        return node, column
 
 
 def columns_of(nodes: Frontier, draw: Draw | None) -> tuple[Array, Array]:

@@ -51,10 +51,10 @@ def _by_distance(sample: Sample, codes: Array, most: int) -> Coded | None:
     """Code whole numbers that lie close together, as flags and counts do, by their order."""
     values = sample.cells.values
     small, width = np.empty(len(values), np.int8), sample.X.shape[1]
-    if (
-        not _copy_whole(values, small)
-        or (high := int(small.max())) - (low := int(small.min())) >= most
-    ):
+    if not _copy_whole(values, small):
+        return None
+    low, high = int(small.min()), int(small.max())
+    if high - low >= most:
         return None
     small += 1 - low
     codes[:, :width] = small.reshape(-1, width, order="F" if sample.X.flags.f_contiguous else "C")

@@ -137,7 +137,9 @@ class Screen:
     def tie_widths(self, totals: Array) -> Array:
         """Return, by node, how far apart `decide` can leave two scores that are equal on paper."""
         masses = totals.sum(axis=1)
-        return 2 * grid_error(grid_for(self.table.length or masses), totals.shape[1]) / masses
+        # Older NumPy takes an array of one item for a number, with a warning.
+        grid = self.table.grid or grid_for(np.append(masses, 1))[:-1]
+        return 2 * grid_error(grid, totals.shape[1]) / masses
 
     def contenders(
         self,
