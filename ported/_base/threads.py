@@ -35,6 +35,11 @@ def thread_count(requested: int | None, name: str = "n_jobs") -> int:
     return min(count, 4 * cores) if count > 0 else max(1, cores + 1 + count)
 
 
+def is_worth_threads(cells: int) -> bool:
+    """Tell whether work on so many cells can keep more than one thread busy."""
+    return cells >= 2 * CELLS_WORTH_A_THREAD
+
+
 def batches(lengths: Array, size: int) -> list[range]:
     """Group consecutive items until their lengths add up to about `size`. A longer one is alone."""
     stops = lengths.cumsum()
@@ -62,7 +67,7 @@ class Workers:
 
     def parts(self, length: int, cells: int) -> list[range]:
         """Divide `range(length)` among as many threads as work on so many cells can keep busy."""
-        if cells < 2 * CELLS_WORTH_A_THREAD:
+        if not is_worth_threads(cells):
             return [range(length)]
         threads = min(self.count, cells // CELLS_WORTH_A_THREAD)
         count = min(length, threads * (1 + cells // (_CELLS_PER_CALL * self.count)))

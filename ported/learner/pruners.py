@@ -84,7 +84,7 @@ class Pessimistic(Pruner):
         wrong = 1 - np.eye(class_count)
         cost = wrong if self.cost is None else self.cost
         mass = tree.mass
-        labels = cheapest_classes(tree.masses / mass[:, None], self.cost)
+        labels = cheapest_classes(tree.shares, self.cost)
         rate = np.clip(1 - tree.masses[nodes, labels] / mass, 0, 1)
         others = tree.masses[0][:, None] * wrong
         price = (others * cost).sum(axis=0) / np.maximum(others.sum(axis=0), np.finfo(float).tiny)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -67,10 +66,6 @@ class Training:
     memo: dict[str, Any] | None = None
     """Where a search has the fits of these rows share their sorted columns."""
 
-    @cached_property
-    def _columns(self) -> Columns:
-        return self.columns if isinstance(self.columns, Columns) else Columns(self.columns)
-
     def take(self, rows: Array) -> Training:
         """Return these rows alone. The classes and the levels stay the same."""
         return replace(
@@ -94,7 +89,7 @@ class Training:
 
     def context(self, cost: Array | None = None) -> Context:
         """Return what criteria and hooks may ask for."""
-        names = self._columns.names
+        names = Columns.of(self.columns).names
         return Context(self.target.classes, names, cost, self.side or None, self.row_numbers)
 
     def with_classes(self, classes: Sequence[Any]) -> Training:
@@ -104,7 +99,7 @@ class Training:
 
     def unordered_columns(self) -> Array:
         """Return the places of the columns that are split by sets of levels."""
-        return np.array(self._columns.unordered, np.int64)
+        return np.array(Columns.of(self.columns).unordered, np.int64)
 
     def model(self, kind: str, tree: Tree, **fields: Any) -> Model:
         """Return the model of a tree that the learner `kind` grew on these rows.

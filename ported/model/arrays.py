@@ -37,6 +37,12 @@ def row_sums(table: Array) -> Array:
     return reduce(np.add, table.T)
 
 
+def shares_of(masses: Array) -> Array:
+    """Return each row of class masses as proportions; NaN for a row of no mass."""
+    with np.errstate(all="ignore"):
+        return masses / row_sums(masses)[:, None]
+
+
 @dataclass(frozen=True, eq=False)
 class Rules:
     """Split rules, one per node.
@@ -119,7 +125,7 @@ class Tree:
     @cached_property
     def shares(self) -> Array:
         """Nodes by classes."""
-        return self.masses / self.mass[:, None]
+        return shares_of(self.masses)
 
     @cached_property
     def is_leaf(self) -> Array:

@@ -54,7 +54,15 @@ class Column:
 
 
 class Columns(tuple[Column, ...]):
-    """Remembers what every fit asks. On a wide table, asking takes longer than growing the tree."""
+    """Remembers what fits and predictions ask, which is slow to find on a wide table."""
+
+    @staticmethod
+    def of(columns: tuple[Column, ...]) -> "Columns":
+        return columns if isinstance(columns, Columns) else Columns(columns)
+
+    @cached_property
+    def are_numbers(self) -> bool:
+        return all(column.is_number for column in self)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

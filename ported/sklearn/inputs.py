@@ -72,9 +72,7 @@ def _numbered_columns(width: int) -> tuple[Column, ...]:
 def prediction_matrix(estimator: Any, X: Any, model: Model) -> Any:
     """Return X as the model's tree reads it, after checking its columns against training."""
     X = _unwrapped(X)
-    # On a wide array, asking each column would take longer than the prediction.
-    is_plain = model.by_position and model.columns is _numbered_columns(len(model.columns))
-    frame = _frame_of(X, force=not (is_plain or all(each.is_number for each in model.columns)))
+    frame = _frame_of(X, force=not Columns.of(model.columns).are_numbers)
     values = _numbers(X) if frame is None else frame
     named = hasattr(X, "columns")
     if named or hasattr(estimator, "feature_names_in_") or values.shape[1] != len(model.columns):

@@ -103,7 +103,8 @@ def _add_masses(
                 second = 0
                 for i in range(first, last):
                     second += class_of(rows[i])
-                own[0], own[1], first = last - first - second, second, last
+                own[0], own[1] = last - first - second, second
+                continue
             for i in range(first, last):
                 own[class_of(rows[i])] += weight_of[row_of(rows[i])] if len(weights) else 1.0
         for j in range(masses.shape[2] if is_exact else 0):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ported._base.checks import Array
-from ported._base.threads import CELLS_WORTH_A_THREAD, Workers
+from ported._base.threads import Workers, is_worth_threads
 from ported.model.arrays import NO_NOTES
 from ported.tree.entries import class_of, row_of
 from ported.tree.layouts.base import Layout
@@ -96,7 +96,7 @@ class Frontier:
     def thread_parts(self, length: int, cells_per_row: int) -> list[range]:
         """Divide `range(length)` among as many threads as so much work can keep busy."""
         cells = self.entries.shape[1] * cells_per_row
-        if cells >= 2 * CELLS_WORTH_A_THREAD:
+        if is_worth_threads(cells):
             cells = int(self.count.sum()) * cells_per_row
         return self.workers.parts(length, cells)
 

@@ -112,11 +112,8 @@ def _side_masses(stretches: Stretches, cuts: Cuts, first: int, masses: Array, si
     cut, on_left, on_right = first, raw(sides[0]), raw(sides[1])
     while cut < first + count:
         stretch, node, done = owners[cut], cuts.node[cut], 0
-        start, totals, unit = (
-            stretches.start[stretch],
-            raw(stretches.totals[node]),
-            stretches.units[node],
-        )
+        start, unit = stretches.start[stretch], stretches.units[node]
+        totals = raw(stretches.totals[node])
         if cut and owners[cut - 1] == stretch:
             done = sizes[cut - 1]
         else:
@@ -125,10 +122,8 @@ def _side_masses(stretches: Stretches, cuts: Cuts, first: int, masses: Array, si
         while cut < first + count and owners[cut] == stretch:
             packed = 0
             if may_pack and _SHORTEST_PACKED <= sizes[cut] - done <= full:
-                packed, done = (
-                    entries.packed_masses(start + done, start + sizes[cut], bits),
-                    sizes[cut],
-                )
+                packed = entries.packed_masses(start + done, start + sizes[cut], bits)
+                done = sizes[cut]
             for i in range(start + done, start + sizes[cut]):
                 if likely(not is_zeros(cells[i])):
                     left[class_of(cells[i])] += entries.mass_at(i)
@@ -138,10 +133,8 @@ def _side_masses(stretches: Stretches, cuts: Cuts, first: int, masses: Array, si
                 for other in range(i + 1, stretches.stop[stretch]):
                     left[class_of(cells[other])] -= entries.mass_at(other)
             for j in range(class_count):
-                left[j], packed, place = (
-                    left[j] + (packed & full),
-                    packed >> bits,
-                    j * count + cut - first,
-                )
+                left[j] += packed & full
+                packed >>= bits
+                place = j * count + cut - first
                 on_left[place], on_right[place] = left[j] * unit, (totals[j] - left[j]) * unit
             done, cut = sizes[cut], cut + 1

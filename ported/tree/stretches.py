@@ -8,7 +8,7 @@ import numpy as np
 
 from ported._base.checks import Array
 from ported._base.compiled import bare_kernel, method, prefetch, raw
-from ported._base.threads import CELLS_WORTH_A_THREAD
+from ported._base.threads import is_worth_threads
 from ported.tree.cuts import Cuts
 from ported.tree.entries import class_of, is_zeros, row_of
 from ported.tree.weighing import NO_WEIGHTS
@@ -78,7 +78,7 @@ class Stretches(NamedTuple):
 
     def part_count(self, nodes: Frontier, effort: int) -> int:
         """Return how many threads' worth of work these are. An `effort` of 1 is a look-up."""
-        if nodes.workers.count == 1 or len(self.cells) * effort < 2 * CELLS_WORTH_A_THREAD:
+        if nodes.workers.count == 1 or not is_worth_threads(len(self.cells) * effort):
             return 1
         cells = int(self.stop.sum() - self.start.sum())
         return len(nodes.workers.parts(len(self.node) // len(nodes), cells * effort))

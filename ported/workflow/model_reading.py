@@ -9,7 +9,7 @@ import numpy as np
 from ported._base.checks import Array
 from ported._base.errors import InputError
 from ported._base.text import encodable
-from ported.model.arrays import STOP, Rules, Tree
+from ported.model.arrays import STOP, Rules, Tree, shares_of
 from ported.model.columns import DATE_ORDERS, TIME_KINDS, Column
 from ported.model.model import Model, OnMissing
 from ported.model.soundness import check_model, damaged, require
@@ -94,12 +94,6 @@ def model_from(document: dict[str, Any]) -> Model:
         estimator_classes=_labels(document, "estimator_classes") if is_estimator else None,
     )
     return check_model(model)
-
-
-def shares_of(masses: Array) -> Array:
-    """Return the probabilities that a file need not store."""
-    with np.errstate(all="ignore"):
-        return masses / masses.sum(axis=1)[:, None]
 
 
 def non_zeros(table: Array) -> dict[str, Array]:

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from ported._base.strict_json import json_text
+from ported.model.arrays import shares_of
 from ported.model.columns import Column
 from ported.model.model import Model
-from ported.workflow.model_reading import FORMAT, VERSION, non_zeros, shares_of
+from ported.workflow.model_reading import FORMAT, VERSION, non_zeros
 
 _FIELDS = (
     *("kind", "target", "by_position", "on_missing", "midpoints", "sized_by_rows"),
